@@ -1,0 +1,1 @@
+"""Coreference: the span ranker, clustering, corpus readers and metrics."""

@@ -1,0 +1,42 @@
+"""A document with gold coreference, as every corpus reader returns it."""
+
+from dataclasses import dataclass, field
+
+from textcore.words import Span, Words
+
+Cluster = list[Span]
+"""The mentions of one entity, as spans of word positions (end exclusive), in text order."""
+
+
+@dataclass(frozen=True)
+class MentionLabel:
+    """What a corpus says of a mention besides its cluster."""
+
+    entity_type: str | None = None
+    title: str | None = None
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """Gold syntax, one value a word. A column that the corpus lacks is None."""
+
+    tags: list[str] | None = None
+    """Penn Treebank part-of-speech tags."""
+    heads: list[int] | None = None
+    """The document-wide position of each word's dependency head; -1 for a root."""
+    relations: list[str] | None = None
+    parse_bits: list[str] | None = None
+    """CoNLL-2012 constituency fragments, such as `(TOP(S(NP*`."""
+
+
+@dataclass
+class GoldDocument:
+    id: str
+    words: Words
+    clusters: list[Cluster]
+    part: int = 0
+    genre: str | None = None
+    speakers: list[str | None] | None = None
+    """One a word."""
+    syntax: Syntax = field(default_factory=Syntax)
+    labels: dict[Span, MentionLabel] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Entity linking: spotting, TAGME, the ELQ bi-encoder and linking metrics."""

@@ -1,0 +1,1 @@
+"""The knowledge base at rest: catalog, anchors, in-links, vectors and manifest."""

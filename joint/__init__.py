@@ -1,0 +1,1 @@
+"""Coreference and entity linking together."""

@@ -1,0 +1,1 @@
+"""Builds a knowledge base from a Wikipedia dump, one module a stage."""

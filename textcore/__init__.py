@@ -1,0 +1,1 @@
+"""Words, offsets, transformer encoding, checkpoints and the training loop."""

@@ -1,0 +1,117 @@
+"""Words and sentences with their offsets, split as the Penn Treebank and UD corpora split them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+Span = tuple[int, int]
+"""Start and end, end exclusive: code points or word positions, as the name in use says."""
+
+_ABBREVIATIONS = (
+    "Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|Hon|Sen|Rep|Gov|Pres|Gen|Col|Maj|Capt|Lt|Sgt|Adm|St|Mt|Ft|Jr|Sr"
+    "|Inc|Corp|Co|Ltd|Bros|Ave|Blvd|Jan|Feb|Aug|Sept|Sep|Oct|Nov|Dec|vs|v|Ph\\.D"
+)
+_LETTER = r"[\p{L}\p{N}\p{M}]"
+_CLITIC = rf"(?i:['’](?:s|re|ve|ll|d|m)|n['’]t)(?!{_LETTER})"
+_WORD = regex.compile(
+    rf"""
+    https?://[^\s<>"]*[^\s<>".,;:!?)\]'’”]
+    | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+    | (?:\p{{L}}\.){{2,}} | (?:{_ABBREVIATIONS})\. | [A-HJ-Z]\.(?=[ ]\p{{Lu}})
+    | \p{{N}}+(?:[.,:]\p{{N}}+)+{_LETTER}*
+    | (?<={_LETTER}|\.){_CLITIC}
+    | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|['’&](?=\p{{L}})))*
+    | \.{{2,}} | -{{2,}}
+    | (?![\s\p{{Cc}}\p{{Cf}}])\X
+    """,
+    regex.VERBOSE,
+)
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029")
+_SENTENCE_ENDS = frozenset([".", "!", "?", "...", "…"])
+_CLOSERS = frozenset("\"'”’)]")
+
+
+@dataclass(frozen=True)
+class Words:
+    """A text, the code-point span of each word, and the position of each sentence's first word."""
+
+    text: str
+    offsets: list[Span]
+    sentence_starts: list[int]
+
+    def __len__(self) -> int:
+        return len(self.offsets)
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.offsets]
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        """Each sentence as a span of word positions."""
+        return list(zip(self.sentence_starts, [*self.sentence_starts[1:], len(self)], strict=False))
+
+    def sentence_of(self, position: int) -> int:
+        return bisect_right(self.sentence_starts, position) - 1
+
+    def characters(self, words: Span) -> Span:
+        """The code points that a span of words covers."""
+        return self.offsets[words[0]][0], self.offsets[words[1] - 1][1]
+
+    def covering(self, characters: Span) -> Span:
+        """The words that a span of code points touches; an empty span if it touches none."""
+        first = bisect_right(self.offsets, characters[0], key=lambda word: word[1])
+        return first, bisect_left(self.offsets, characters[1], key=lambda word: word[0])
+
+
+def split_words(text: str) -> Words:
+    offsets = [match.span() for match in _WORD.finditer(text)]
+    return Words(text, offsets, _sentence_starts(text, offsets))
+
+
+def join_words(sentences: Sequence[Sequence[str]]) -> Words:
+    """Words for tokens that come already split; the text is the tokens with spaces between."""
+    offsets: list[Span] = []
+    starts: list[int] = []
+    cursor = 0
+    for sentence in filter(None, sentences):
+        starts.append(len(offsets))
+        for token in sentence:
+            offsets.append((cursor, cursor + len(token)))
+            cursor += len(token) + 1
+    return Words(" ".join(token for tokens in sentences for token in tokens), offsets, starts)
+
+
+def _sentence_starts(text: str, offsets: list[Span]) -> list[int]:
+    starts = [0] if offsets else []
+    # In a text with no capitals, a lower-case word can open a sentence too.
+    cased = text != text.lower()
+    ended = False
+    for position in range(1, len(offsets)):
+        previous_start, previous_end = offsets[position - 1]
+        start = offsets[position][0]
+        previous, gap = text[previous_start:previous_end], text[previous_end:start]
+        ended = previous in _SENTENCE_ENDS or (ended and previous in _CLOSERS)
+        if not gap:
+            continue
+        opens = not (cased and text[start].islower())
+        after_heading = "\n" in gap and opens and _ends_heading(text, offsets, starts[-1], position)
+        if (ended and opens) or after_heading or _PARAGRAPH_BREAK.search(gap):
+            starts.append(position)
+            ended = False
+    return starts
+
+
+def _ends_heading(text: str, offsets: list[Span], first: int, position: int) -> bool:
+    """Whether a line break ends a headline or list item, and is not the wrap of a paragraph."""
+    start, end = offsets[position - 1]
+    if text[start:end].lower() in _CONTINUATIONS:
+        return False
+    return position - first <= 25 and "\n" not in text[offsets[first][0] : end]
+
+
+_CONTINUATIONS = frozenset(", a an the of in on at to by for from with and or that as".split())
