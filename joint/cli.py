@@ -1,0 +1,95 @@
+"""The `coreflink` command. Only the module of the chosen subcommand is imported."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from textcore.errors import CoreflinkError
+
+COMMANDS = {
+    "annotate": "find the entities in texts and link them to Wikipedia",
+    "build-kb": "build a knowledge base (KB) from a Wikipedia dump",
+    "kb": "look into a KB, add your own entities, or embed the rest",
+    "serve": "annotate over HTTP, with TAGME's API and NIF",
+    "evaluate linking": "score entity links against gold",
+    "evaluate coref": "score coreference against a key",
+    "evaluate ablation": "measure what coreference and linking do for each other",
+    "train coref": "train the coreference model",
+    "train elq": "train the ELQ linker",
+    "train joint": "train the scorers that join coreference and linking",
+}
+"""Each is the module of the same name, with underscores, in `joint.commands`."""
+
+
+def main(argv: Sequence[str] | None = None, *, under: str = "", prog: str = "coreflink") -> int:
+    """Run a command line. A script that stands for a command or a group names it in `under`."""
+    try:
+        status = _dispatch(under, prog, list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return status
+    except CoreflinkError as error:
+        return _fail(str(error))
+    except BrokenPipeError:
+        # The reader has gone, as with `| head`. Python would flush stdout again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}")
+    except KeyboardInterrupt:
+        print("coreflink: interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+
+
+def _fail(message: str) -> int:
+    print(f"coreflink: error: {message}", file=sys.stderr)
+    return 1
+
+
+def _dispatch(command: str, prog: str, argv: list[str]) -> int:
+    while command not in COMMANDS:
+        word = _choose(command, prog, argv[:1])
+        command, prog, argv = f"{command} {word}".strip(), f"{prog} {word}", argv[1:]
+    parser = command_parser(command, prog)
+    arguments = parser.parse_args(argv)
+    return parser.get_default("run_command")(arguments)
+
+
+def command_parser(command: str, prog: str) -> argparse.ArgumentParser:
+    module = import_module("joint.commands." + command.replace(" ", "_").replace("-", "_"))
+    parser = argparse.ArgumentParser(
+        prog=prog, description=module.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    module.add_arguments(parser)
+    parser.set_defaults(run_command=module.run)
+    return parser
+
+
+def _choose(group: str, prog: str, argv: list[str]) -> str:
+    """The next word of a command's name; exits with the list of commands if there is none."""
+    members = {
+        name.removeprefix(group).strip(): summary
+        for name, summary in COMMANDS.items()
+        if name.startswith(group)
+    }
+    listing = "\n".join(f"  {name:<19}{summary}" for name, summary in members.items())
+    parser = argparse.ArgumentParser(
+        prog=prog,
+        usage="%(prog)s COMMAND ...",
+        description=f"commands:\n{listing}",
+        epilog=f"Each command has its own help:\n  {prog} {next(iter(members))} --help",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    words = list(dict.fromkeys(name.split()[0] for name in members))
+    parser.add_argument("command", choices=words, help=argparse.SUPPRESS)
+    if not group and argv == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"coreflink {version('coreflink')}")
+        parser.exit()
+    if not argv:
+        parser.exit(2, parser.format_help())
+    return parser.parse_args(argv).command
