@@ -1,0 +1,82 @@
+"""Telling a corpus's format, and reading one file or a folder of them."""
+
+import re
+from collections.abc import Callable, Iterator
+from enum import Enum
+from pathlib import Path
+
+from coref.corpora.conll2012 import read_conll2012
+from coref.corpora.corefud import read_corefud
+from coref.corpora.tne import read_tne
+from coref.document import GoldDocument
+from textcore.errors import CoreflinkError
+from textcore.files import content_suffix, read_lines
+
+
+class Format(Enum):
+    CONLL2012 = "CoNLL-2012"
+    COREFUD = "CorefUD CoNLL-U"
+    TNE = "TNE JSONL"
+    GAP = "GAP"
+    WINOBIAS = "WinoBias"
+
+
+_FIRST_LINES = {
+    Format.CONLL2012: re.compile(r"#\s*begin document", re.IGNORECASE),
+    Format.TNE: re.compile(r"\{"),
+    Format.GAP: re.compile(r"ID\s*\tText\s*\t", re.IGNORECASE),
+    Format.COREFUD: re.compile(r"#\s*(newdoc|newpar|sent_id|text|global\.)|\d[\d.-]*\t"),
+    Format.WINOBIAS: re.compile(r"\d+ .*\[.*\]"),
+}
+_READERS: dict[Format, Callable[[Path], Iterator[GoldDocument]]] = {
+    Format.CONLL2012: read_conll2012,
+    Format.COREFUD: read_corefud,
+    Format.TNE: read_tne,
+}
+# OntoNotes names its files like `wsj_0001.v4_gold_conll`.
+_CORPUS_SUFFIX = re.compile(r"conllu?$|\.jsonl$")
+
+
+def detect_format(path: Path) -> Format:
+    """The format that the first line shows, not counting blank lines and free comments."""
+    for number, line in read_lines(path):
+        line = line.strip()
+        for candidate, pattern in _FIRST_LINES.items():
+            if pattern.match(line):
+                return candidate
+        if line and not line.startswith("#"):
+            names = ", ".join(known.value for known in Format)
+            raise CoreflinkError(f"{path}:{number}: not the start of a known corpus ({names})")
+    raise CoreflinkError(f"{path} holds no documents")
+
+
+def read_corpus(path: Path) -> list[GoldDocument]:
+    """Read a CoNLL-2012, CorefUD or TNE file, or every such file under a folder."""
+    documents: list[GoldDocument] = []
+    for file in _files_under(path) if path.is_dir() else [path]:
+        found = detect_format(file)
+        if found not in _READERS:
+            raise CoreflinkError(f"{file} is a {found.value} file, which has no full clusters")
+        documents.extend(_READERS[found](file))
+    if not documents:
+        raise CoreflinkError(f"{path} holds no documents")
+    return documents
+
+
+def _files_under(folder: Path) -> list[Path]:
+    files = {
+        file
+        for file in folder.rglob("*")
+        if file.is_file()
+        and not file.name.startswith(".")
+        and _CORPUS_SUFFIX.search(content_suffix(file))
+    }
+    if not files:
+        raise CoreflinkError(f"{folder} holds no *conll, *.conllu or *.jsonl files")
+    # OntoNotes has each document twice, with gold and with predicted syntax.
+    twins = {
+        file.with_name(file.name.replace("gold_conll", "auto_conll"))
+        for file in files
+        if "gold_conll" in file.name
+    }
+    return sorted(files - twins)

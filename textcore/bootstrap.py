@@ -1,0 +1,45 @@
+"""How sure a difference between two systems is: the paired bootstrap over documents."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The system's score less the baseline's on all documents, and its percentile interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def paired_bootstrap(
+    system: ArrayLike,
+    baseline: ArrayLike,
+    score: Callable[[NDArray[np.float64]], float],
+    *,
+    samples: int = 2000,
+    confidence: float = 0.95,
+    seed: int = 0,
+) -> Difference:
+    """Resample documents with replacement, the same ones for both systems.
+
+    `system` and `baseline` hold counts, one document along the first axis. `score` turns a sum
+    over documents into a figure, so a corpus-level F1 is resampled whole and never averaged.
+    """
+    first, second = np.asarray(system, dtype=np.float64), np.asarray(baseline, dtype=np.float64)
+    if first.shape != second.shape or not len(first):
+        raise ValueError("both systems need counts of one shape, for at least one document")
+
+    def difference(weights: NDArray[np.int64]) -> float:
+        return score(np.tensordot(weights, first, 1)) - score(np.tensordot(weights, second, 1))
+
+    documents = len(first)
+    random = np.random.default_rng(seed)
+    chances = np.full(documents, 1 / documents)
+    differences = [difference(random.multinomial(documents, chances)) for _ in range(samples)]
+    low, high = np.quantile(differences, [(1 - confidence) / 2, (1 + confidence) / 2])
+    return Difference(difference(np.ones(documents, dtype=np.int64)), float(low), float(high))
