@@ -86,11 +86,13 @@ def _add_word(part: _Part, line: str, path: Path, number: int) -> None:
     # LitBank leaves an empty last column where OntoNotes writes "-", and its words may hold spaces.
     tabbed = [column.strip() for column in line.strip().split("\t")]
     row = tabbed if len(tabbed) > _WORD else line.split()
-    if len(row) <= _WORD + 1:
-        raise CoreflinkError(f"{path}:{number}: expected at least 5 columns, found {len(row)}")
+    if len(row) < 2:
+        raise CoreflinkError(f"{path}:{number}: expected columns that end with coreference")
+    # A file made only for scoring may leave out everything but the name and the last column.
+    form = row[_WORD] if len(row) > _WORD + 1 else "_"
     position = len(part.rows)
     part.rows.append(row)
-    part.sentences[-1].append(_TREEBANK_ESCAPES.get(row[_WORD], row[_WORD]))
+    part.sentences[-1].append(_TREEBANK_ESCAPES.get(form, form))
     if row[-1] in _EMPTY:
         return
     if not _COREFERENCE.fullmatch(row[-1]):
