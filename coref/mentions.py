@@ -1,0 +1,32 @@
+"""A mention as the model finds it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from textcore.words import Span
+
+Kind = Literal["name", "nominal", "pronoun"]
+
+KINDS: tuple[Kind, ...] = ("name", "nominal", "pronoun")
+ENTITY_TYPES = (
+    "person", "organization", "place", "event", "time", "object", "abstract", "substance",
+    "animal", "plant",
+)  # fmt: skip
+GENDERS = ("male", "female", "neuter")
+NUMBERS = ("singular", "plural")
+ROLES = ("subject", "object", "possessor", "predicate", "apposition", "modifier", "other")
+
+
+@dataclass(frozen=True)
+class FoundMention:
+    span: Span
+    head: int
+    """The position of the head word. In a name of several words it may be any of them."""
+    kind: Kind
+    entity_type: str
+    gender: str | None
+    """None where the model is unsure, as is `number`."""
+    number: str | None
+    role: str
+    probability: float = 1.0
+    """That the span is a mention at all, be it a singleton."""

@@ -1,0 +1,67 @@
+"""Trained weights at rest: a folder with config.json and weights.safetensors."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from textcore.bert_weights import Tensors
+from textcore.errors import CoreflinkError
+from textcore.files import atomic_path
+
+FORMAT_VERSION = 1
+WEIGHTS_FILE = "weights.safetensors"
+_STEPS = ":steps"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    config: dict[str, Any]
+    tensors: Tensors
+
+
+def save_checkpoint(
+    folder: Path,
+    kind: str,
+    config: Mapping[str, Any],
+    tensors: Mapping[str, np.ndarray],
+    *,
+    int8: bool = False,
+) -> None:
+    """`kind` names the model. With `int8`, matrices are stored as bytes with one step a row."""
+    stored = {}
+    for name, tensor in tensors.items():
+        if int8 and tensor.ndim == 2 and tensor.dtype.kind == "f":
+            steps = np.maximum(np.abs(tensor).max(axis=1, keepdims=True), 1e-12) / 127
+            stored[name + _STEPS] = steps.astype(np.float32)
+            tensor = np.rint(tensor / steps).astype(np.int8)
+        stored[name] = np.array(tensor, order="C")
+    header = {"format_version": FORMAT_VERSION, "kind": kind, "config": dict(config)}
+    with atomic_path(folder / "config.json") as text, atomic_path(folder / WEIGHTS_FILE) as weights:
+        weights.write_bytes(save(stored))
+        text.write_text(json.dumps(header, indent=2) + "\n", encoding="utf-8")
+
+
+def load_checkpoint(folder: Path, kind: str) -> Checkpoint:
+    """Floating-point tensors come back as fp32, however they were stored."""
+    try:
+        header = json.loads((folder / "config.json").read_bytes())
+        stored = load_file(folder / WEIGHTS_FILE)
+    except (OSError, ValueError, SafetensorError) as error:
+        raise CoreflinkError(f"{folder} is not a readable {kind} checkpoint: {error}") from None
+    if not isinstance(header, dict) or header.get("kind") != kind:
+        raise CoreflinkError(f"{folder} does not hold a {kind} checkpoint")
+    if header["format_version"] > FORMAT_VERSION:
+        raise CoreflinkError(f"{folder} was saved by a newer coreflink; upgrade to open it")
+    tensors = {}
+    for name, tensor in stored.items():
+        if name + _STEPS in stored:
+            tensors[name] = tensor * stored[name + _STEPS]
+        elif not name.endswith(_STEPS):
+            tensors[name] = tensor.astype(np.float32) if tensor.dtype.kind == "f" else tensor
+    return Checkpoint(header["config"], tensors)

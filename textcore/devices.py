@@ -1,0 +1,44 @@
+"""Where the models run."""
+
+import os
+from pathlib import Path
+from shutil import which
+from typing import Any
+
+from textcore.errors import CoreflinkError
+
+
+def thread_count() -> int:
+    """`$COREFLINK_THREADS`, else 0, which leaves the choice to the runtime."""
+    setting = os.environ.get("COREFLINK_THREADS", "0")
+    if not setting.isdecimal():
+        raise CoreflinkError(f"COREFLINK_THREADS must be a whole number, not {setting!r}")
+    return int(setting)
+
+
+def resolve_device(device: str) -> str:
+    """Turn `auto` into `cuda` or `cpu`, and refuse a device that is not there."""
+    # Asking torch costs seconds, so it is not asked where no NVIDIA driver is in sight.
+    has_driver = Path("/dev/nvidiactl").exists() or which("nvidia-smi") is not None
+    if device == "cpu" or (device == "auto" and not has_driver):
+        return "cpu"
+    import torch
+
+    if device == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        torch.empty(0, device=device)
+    except (RuntimeError, AssertionError):
+        raise CoreflinkError(f"the device {device} is not available; use --device cpu") from None
+    return device
+
+
+def open_session(model: Path | bytes) -> Any:
+    """An ONNX Runtime session on the CPU."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = thread_count()
+    # Spinning threads would hold the cores that torch needs between two calls.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,39 @@
+"""A fine-tuned encoder, shipped as its difference from the pretrained one."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from textcore.bert_weights import Tensors, read_weights
+from textcore.checkpoint import load_checkpoint, save_checkpoint
+from textcore.hub import model_folder
+
+CASE_TABLE = "embeddings.case_embeddings.weight"
+"""[CASE_COUNT, width], added to the input embeddings. It gives an uncased encoder case back."""
+_KIND = "encoder-tuning"
+
+
+def save_tuning(folder: Path, name: str, tuned: Tensors) -> None:
+    """Store what `tuned` changes in, or adds to, the encoder `name`."""
+    base = read_weights(model_folder(name))
+    differences = {key: tensor - base.get(key, 0) for key, tensor in tuned.items()}
+    changed = {key: tensor for key, tensor in differences.items() if tensor.any()}
+    save_checkpoint(folder, _KIND, {"encoder": name}, changed, int8=True)
+
+
+def tuned_weights(base: Path, tuning: Path | None) -> Tensors:
+    weights = read_weights(base)
+    if tuning:
+        for key, difference in load_checkpoint(tuning, _KIND).tensors.items():
+            weights[key] = weights.get(key, 0) + difference
+    return weights
+
+
+def fingerprint(weights: Tensors) -> str:
+    """A digest of fp32 weights, whatever precision they later run in."""
+    digest = hashlib.sha256()
+    for key in sorted(weights):
+        digest.update(key.encode())
+        digest.update(np.ascontiguousarray(weights[key], dtype="<f4").data)
+    return digest.hexdigest()[:16]
