@@ -71,6 +71,11 @@ class Document:
             "entities": list(map(_entity_record, self.entities, members)),
         }
 
+    def _repr_html_(self) -> str:
+        from joint.formats.html import render_fragment
+
+        return render_fragment(self)
+
 
 def _entity_record(entity: Entity, members: list[int]) -> dict[str, Any]:
     record = {**vars(entity), "mentions": members}

@@ -1,0 +1,1 @@
+"""Annotating many documents in constant memory: reading, resuming and writing."""

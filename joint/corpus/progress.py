@@ -1,0 +1,27 @@
+"""The progress bar, and messages that do not break it."""
+
+import sys
+from collections.abc import Iterator
+from threading import Thread
+
+from joint.corpus.inputs import Corpus
+from joint.document import Document
+
+
+def report(reason: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(f"coreflink: error: {reason}", file=sys.stderr)
+
+
+def with_progress(
+    documents: Iterator[Document], corpus: Corpus, finished: int
+) -> Iterator[Document]:
+    """The bar shows once a run has lasted two seconds, and gains its total when that is known."""
+    from tqdm import tqdm
+
+    with tqdm(desc="Annotating", unit=" documents", initial=finished, delay=2) as bar:
+        Thread(target=lambda: setattr(bar, "total", corpus.count()), daemon=True).start()
+        for document in documents:
+            yield document
+            bar.update()
