@@ -1,0 +1,131 @@
+"""The catalog: each entity's title, ids, description and features, and the redirects."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import quote
+
+from indexes.manifest import Manifest
+from textcore.errors import CoreflinkError
+
+CATALOG_FILE = "catalog.db"
+ENTITY_COLUMNS = {
+    "id": int,
+    "title": str,
+    "page_id": int,
+    "qid": int,
+    "description": str,
+    "gender": str,
+    "number": str,
+    "types": str,
+    "is_name": int,
+}
+Gender = Literal["male", "female"]
+Number = Literal["singular", "plural"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entity:
+    id: int
+    title: str
+    page_id: int | None = None
+    qid: str | None = None
+    url: str | None = None
+    description: str = ""
+    gender: Gender | None = None
+    number: Number | None = None
+    types: tuple[str, ...] = ()
+    """Singular lower-case nouns for what it is, as its page orders them: ("city", "capital")."""
+    is_name: bool = True
+    """False for a common noun's page, such as "Oil"."""
+
+
+def normalise_title(title: str, capitalise: bool) -> str:
+    """A link's target as MediaWiki stores it: no section, no underscores, maybe a capital."""
+    title = " ".join(title.partition("#")[0].replace("_", " ").split())
+    if capitalise and len(first := title[:1].upper()) == 1:
+        return first + title[1:]
+    return title
+
+
+def write_catalog(path: Path, entities: Iterable[Sequence], redirects: Iterable[Sequence]) -> None:
+    """Write rows of `ENTITY_COLUMNS`, and of (title, entity) in the order of their titles."""
+    from sqlite_utils import Database  # slow to import, and readers do without it
+
+    with closing(Database(path)) as database:
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        database.create_table("entities", ENTITY_COLUMNS, pk="id")
+        database.execute(
+            "CREATE TABLE redirects (title TEXT PRIMARY KEY, entity INTEGER) WITHOUT ROWID"
+        )
+        with database.conn:
+            slots = ", ".join("?" * len(ENTITY_COLUMNS))
+            database.conn.executemany(f"INSERT INTO entities VALUES ({slots})", entities)
+            database.conn.executemany("INSERT INTO redirects VALUES (?, ?)", redirects)
+        database.table("entities").create_index(["title"], unique=True)
+        database.table("entities").create_index(["qid"])
+        database.table("entities").create_index(["page_id"])
+
+
+class Catalog:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self._path = folder / CATALOG_FILE
+        self._manifest = manifest
+        self._lock = threading.Lock()
+        address = f"{self._path.resolve().as_uri()}?immutable=1&mode=ro"
+        self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._query("SELECT 1 FROM entities LIMIT 1")
+
+    def entities(self, ids: Sequence[int]) -> dict[int, Entity]:
+        query = "SELECT * FROM entities WHERE id IN (SELECT value FROM json_each(?))"
+        return {row[0]: self._entity(row) for row in self._query(query, json.dumps(ids))}
+
+    def find_article(self, title: str) -> int | None:
+        return self._find("SELECT id FROM entities WHERE title = ?", self._stored_form(title))
+
+    def find_redirect(self, title: str) -> int | None:
+        return self._find("SELECT entity FROM redirects WHERE title = ?", self._stored_form(title))
+
+    def find_qid(self, qid: str) -> int | None:
+        if qid[:1] not in ("Q", "q") or not qid[1:].isdecimal():
+            return None
+        return self._find("SELECT min(id) FROM entities WHERE qid = ?", qid[1:])
+
+    def find_page_id(self, page_id: int) -> int | None:
+        return self._find("SELECT min(id) FROM entities WHERE page_id = ?", str(page_id))
+
+    def _stored_form(self, title: str) -> str:
+        title = title.encode(errors="replace").decode()  # SQLite refuses lone surrogates
+        return normalise_title(title, self._manifest.capitalises_titles)
+
+    def _find(self, query: str, value: str) -> int | None:
+        rows = self._query(query, value)
+        return rows[0][0] if rows else None
+
+    def _query(self, query: str, *values: str) -> list[Any]:
+        try:
+            with self._lock:
+                return self._connection.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise CoreflinkError(f"{self._path} is damaged ({error}); rebuild the KB") from None
+
+    def _entity(self, row: Sequence) -> Entity:
+        entity_id, title, page_id, qid, description, gender, number, types, is_name = row
+        prefix = self._manifest.article_url
+        return Entity(
+            id=entity_id,
+            title=title,
+            page_id=page_id,
+            qid=f"Q{qid}" if qid else None,
+            url=prefix + quote(title.replace(" ", "_"), safe=";@$!*(),/~:") if prefix else None,
+            description=description,
+            gender=gender,
+            number=number,
+            types=tuple(types.split()),
+            is_name=bool(is_name),
+        )

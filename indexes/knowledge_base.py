@@ -1,0 +1,84 @@
+"""A KB folder, opened for reading."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from indexes.additions import Addition, read_additions
+from indexes.anchors import NAME, REDIRECT, TITLE, Alias, AnchorDictionary
+from indexes.catalog import Catalog, Entity
+from indexes.inlinks import InLinks
+from indexes.manifest import Manifest
+from textcore.errors import CoreflinkError
+
+
+class KnowledgeBase:
+    """Entities, anchors and in-links. One instance can serve several threads.
+
+    The dump's entities have the ids 0 to `wiki_size - 1`, most in-links first. Those that the
+    user added follow, and are also listed in `added`.
+    """
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self.manifest = Manifest.read(self.path)
+        self.wiki_size = self.manifest.counts["entities"]
+        self.added: list[Entity] = []
+        self._own: dict[int, Entity] = {}
+        try:
+            self._catalog = Catalog(self.path, self.manifest)
+            aliases = [alias for row in read_additions(self.path) for alias in self._add(row)]
+            self.anchors = AnchorDictionary(self.path, aliases)
+            self.inlinks = InLinks(self.path, self.manifest.counts["linking_pages"])
+        except (OSError, EOFError, ValueError, sqlite3.Error) as error:
+            raise CoreflinkError(f"the KB in {path} is damaged ({error}); rebuild it") from None
+        self._own_titles = {entity.title: entity.id for entity in self._own.values()}
+        self._own_qids = {entity.qid: entity.id for entity in self._own.values()}
+
+    def __len__(self) -> int:
+        return self.wiki_size + len(self.added)
+
+    def entity(self, entity_id: int) -> Entity:
+        return self.entities([entity_id])[0]
+
+    def entities(self, ids: Iterable[int]) -> list[Entity]:
+        """The entities in the order asked for; KeyError for an id that is not in the KB."""
+        wanted = [int(entity_id) for entity_id in ids]
+        stored = self._catalog.entities(wanted)
+        return [self._own.get(entity_id) or stored[entity_id] for entity_id in wanted]
+
+    def find_title(self, title: str) -> int | None:
+        """The entity with this title, or the one that it redirects to."""
+        found = self._own_titles.get(title)
+        if found is None:
+            found = self._catalog.find_article(title)
+        return self._catalog.find_redirect(title) if found is None else found
+
+    def find_qid(self, qid: str) -> int | None:
+        return self._own_qids[qid] if qid in self._own_qids else self._catalog.find_qid(qid)
+
+    def find_page_id(self, page_id: int) -> int | None:
+        return self._catalog.find_page_id(page_id)
+
+    def _add(self, row: Addition) -> list[Alias]:
+        """Make the row an entity, or, if an article has its very title, amend that one."""
+        article = self._catalog.find_article(row.title)
+        known = None if article is None else self.entity(article)
+        if known is None or known.title != row.title:
+            known = Entity(id=len(self), title=row.title, number="singular")
+        entity = self._own[known.id] = replace(
+            known,
+            qid=row.id or known.qid,
+            url=row.url or known.url,
+            description=row.description or known.description,
+            gender=row.gender or known.gender,
+            types=tuple(row.types) or known.types,
+        )
+        kinds = dict.fromkeys(row.aliases, REDIRECT)
+        if entity.id >= self.wiki_size:
+            self.added.append(entity)
+            kinds[re.sub(r"(?<=.) \([^()]*\)$", "", row.title)] = TITLE
+        name = NAME if entity.is_name else 0
+        return [Alias(phrase, entity.id, kind | name) for phrase, kind in kinds.items()]

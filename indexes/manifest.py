@@ -1,0 +1,52 @@
+"""manifest.json: what a KB was built from. It is written last, so it marks a finished KB."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from textcore.errors import CoreflinkError
+from textcore.files import atomic_path
+
+MANIFEST_FILE = "manifest.json"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    format_version: int = FORMAT_VERSION
+    wiki: str
+    language: str
+    article_url: str
+    """What precedes a title in a page's address; empty if the dump does not say."""
+    capitalises_titles: bool
+    dumps: list[str]
+    counts: dict[str, int]
+    settings: dict[str, Any] = field(default_factory=dict)
+    skipped_pages: list[str] = field(default_factory=list)
+    catalog_fingerprint: str
+    """A hash of the titles in the order of their ids. Vectors belong to one such order."""
+    entity_encoder: str | None = None
+    """The fingerprint of the encoder that made the vectors, if there are any."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST_FILE
+        if not path.is_file():
+            state = "is not a finished KB" if folder.exists() else "does not exist"
+            raise CoreflinkError(f"{folder} {state}; build one with: coreflink build-kb DUMP")
+        try:
+            record = json.loads(path.read_bytes())
+            if record["format_version"] != FORMAT_VERSION:
+                raise CoreflinkError(
+                    f"{folder} is a KB of format {record['format_version']}, and this version "
+                    f"reads format {FORMAT_VERSION}; build it again with: coreflink build-kb DUMP"
+                )
+            known = {entry.name for entry in fields(cls)}
+            return cls(**{name: value for name, value in record.items() if name in known})
+        except (OSError, ValueError, TypeError, KeyError):
+            raise CoreflinkError(f"{path} is damaged or is not a KB's manifest") from None
+
+    def write(self, folder: Path) -> None:
+        with atomic_path(folder / MANIFEST_FILE) as path:
+            path.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
