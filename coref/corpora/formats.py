@@ -1,7 +1,7 @@
 """Telling a corpus's format, and reading one file or a folder of them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from coref.corpora.corefud import read_corefud
 from coref.corpora.tne import read_tne
 from coref.document import GoldDocument
 from textcore.errors import CoreflinkError
-from textcore.files import content_suffix, read_lines
+from textcore.files import read_lines
 
 
 class Format(Enum):
@@ -34,7 +34,9 @@ _READERS: dict[Format, Callable[[Path], Iterator[GoldDocument]]] = {
     Format.TNE: read_tne,
 }
 # OntoNotes names its files like `wsj_0001.v4_gold_conll`.
-_CORPUS_SUFFIX = re.compile(r"conllu?$|\.jsonl$")
+_CORPUS_NAME = re.compile(
+    r"(conllu?|\.jsonl|^gap-.*\.tsv|_stereotyped_.*)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE
+)
 
 
 def detect_format(path: Path) -> Format:
@@ -50,14 +52,24 @@ def detect_format(path: Path) -> Format:
     raise CoreflinkError(f"{path} holds no documents")
 
 
+def find_files(paths: Sequence[Path]) -> tuple[Format, list[Path]]:
+    """The one format that some files and folders hold, and their corpus files."""
+    files = [file for path in paths for file in (_files_under(path) if path.is_dir() else [path])]
+    first = detect_format(files[0])
+    for file in files[1:]:
+        if (other := detect_format(file)) is not first:
+            raise CoreflinkError(
+                f"{files[0]} is {first.value} but {file} is {other.value}; give only one format"
+            )
+    return first, files
+
+
 def read_corpus(path: Path) -> list[GoldDocument]:
     """Read a CoNLL-2012, CorefUD or TNE file, or every such file under a folder."""
-    documents: list[GoldDocument] = []
-    for file in _files_under(path) if path.is_dir() else [path]:
-        found = detect_format(file)
-        if found not in _READERS:
-            raise CoreflinkError(f"{file} is a {found.value} file, which has no full clusters")
-        documents.extend(_READERS[found](file))
+    found, files = find_files([path])
+    if found not in _READERS:
+        raise CoreflinkError(f"{path} is {found.value}, which does not mark whole clusters")
+    documents = [document for file in files for document in _READERS[found](file)]
     if not documents:
         raise CoreflinkError(f"{path} holds no documents")
     return documents
@@ -67,16 +79,11 @@ def _files_under(folder: Path) -> list[Path]:
     files = {
         file
         for file in folder.rglob("*")
-        if file.is_file()
-        and not file.name.startswith(".")
-        and _CORPUS_SUFFIX.search(content_suffix(file))
+        if file.is_file() and not file.name.startswith(".") and _CORPUS_NAME.search(file.name)
     }
     if not files:
-        raise CoreflinkError(f"{folder} holds no *conll, *.conllu or *.jsonl files")
+        raise CoreflinkError(f"{folder} holds no *conll, *.conllu, *.jsonl, GAP or WinoBias files")
     # OntoNotes has each document twice, with gold and with predicted syntax.
-    twins = {
-        file.with_name(file.name.replace("gold_conll", "auto_conll"))
-        for file in files
-        if "gold_conll" in file.name
-    }
+    gold = (file for file in files if "gold_conll" in file.name)
+    twins = {file.with_name(file.name.replace("gold_conll", "auto_conll")) for file in gold}
     return sorted(files - twins)

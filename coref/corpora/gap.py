@@ -28,6 +28,14 @@ class GapExample:
     b_coref: bool
 
 
+@dataclass(frozen=True)
+class GapChoice:
+    """Whether a resolver took the pronoun to refer to each name."""
+
+    a: bool
+    b: bool
+
+
 def read_gap(path: Path) -> list[GapExample]:
     rows = [(number, line.split("\t")) for number, line in read_lines(path) if line.strip()]
     if len(rows) < 2:
@@ -57,9 +65,9 @@ def _example(record: dict[str, str]) -> GapExample:
         pronoun=_span(record, "pronoun", words),
         gender=gender,
         a=_span(record, "a", words),
-        a_coref=_label(record["a-coref"]),
+        a_coref=parse_label(record["a-coref"]),
         b=_span(record, "b", words),
-        b_coref=_label(record["b-coref"]),
+        b_coref=parse_label(record["b-coref"]),
     )
 
 
@@ -70,7 +78,7 @@ def _span(record: dict[str, str], column: str, words: Words) -> Span:
     return words.covering((int(offset), int(offset) + len(phrase)))
 
 
-def _label(value: str) -> bool:
+def parse_label(value: str) -> bool:
     if (label := value.strip().lower()) not in ("true", "false"):
         raise ValueError(f"expected TRUE or FALSE, found {value!r}")
     return label == "true"

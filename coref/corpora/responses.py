@@ -1,0 +1,97 @@
+"""A resolver's answers as files: writing them, and matching them with a key's documents."""
+
+import logging
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from coref.corpora.conll2012 import format_conll2012
+from coref.corpora.corefud_writer import format_corefud
+from coref.corpora.formats import read_corpus
+from coref.corpora.gap import GapChoice, GapExample, parse_label
+from coref.document import Cluster, GoldDocument
+from textcore.errors import CoreflinkError
+from textcore.files import OPENERS, atomic_path, content_suffix, read_lines
+
+_log = logging.getLogger(__name__)
+
+
+def write_corpus(path: Path, documents: Iterable[GoldDocument]) -> None:
+    """Write CorefUD if the name ends in `.conllu`, and CoNLL-2012 otherwise."""
+    if content_suffix(path) == ".conllu":
+        _write(path, (format_corefud(item, number=n) for n, item in enumerate(documents, 1)))
+    else:
+        _write(path, map(format_conll2012, documents))
+
+
+def read_responses(path: Path, keys: Sequence[GoldDocument]) -> list[list[Cluster]]:
+    """Each key document's clusters in the response, matched by name and part.
+
+    As in the reference scorer, a document that the response lacks has no clusters.
+    """
+    documents = read_corpus(path)
+    if len(documents) == len(keys) == 1:
+        return [_clusters_for(keys[0], documents[0], path)]
+    waiting: dict[tuple[str, int], deque[GoldDocument]] = defaultdict(deque)
+    for document in documents:
+        waiting[document.id, document.part].append(document)
+    responses: list[list[Cluster]] = []
+    missing = []
+    for key in keys:
+        if found := waiting[key.id, key.part]:
+            responses.append(_clusters_for(key, found.popleft(), path))
+        else:
+            responses.append([])
+            missing.append(key.id)
+    if len(missing) == len(keys):
+        raise CoreflinkError(f"{path} has none of the key's documents, such as {missing[0]}")
+    if missing:
+        _log.warning(
+            "%s lacks %d of the key's documents (%s ...); they score 0",
+            path,
+            len(missing),
+            missing[0],
+        )
+    if extra := sum(map(len, waiting.values())):
+        _log.warning("%s has %d documents that the key lacks; they are ignored", path, extra)
+    return responses
+
+
+def _clusters_for(key: GoldDocument, response: GoldDocument, path: Path) -> list[Cluster]:
+    if len(key.words) != len(response.words):
+        raise CoreflinkError(
+            f"{path}: {response.id} has {len(response.words)} words, but {len(key.words)} in the "
+            "key; a response must keep the key's words"
+        )
+    return response.clusters
+
+
+def write_gap_choices(
+    path: Path, examples: Sequence[GapExample], choices: Sequence[GapChoice]
+) -> None:
+    """Write the three columns that GAP's own scorer reads."""
+    rows = zip(examples, choices, strict=True)
+    _write(path, (f"{item.id}\t{str(c.a).upper()}\t{str(c.b).upper()}\n" for item, c in rows))
+
+
+def read_gap_choices(path: Path, examples: Sequence[GapExample]) -> list[GapChoice]:
+    choices: dict[str, GapChoice] = {}
+    for number, line in read_lines(path):
+        row = line.split()
+        if not row or row[0].lower() == "id":
+            continue
+        if len(row) != 3:
+            raise CoreflinkError(f"{path}:{number}: expected 3 columns: ID, A-coref and B-coref")
+        try:
+            choices.setdefault(row[0], GapChoice(a=parse_label(row[1]), b=parse_label(row[2])))
+        except ValueError as error:
+            raise CoreflinkError(f"{path}:{number}: {error}") from None
+    if missing := [example.id for example in examples if example.id not in choices]:
+        raise CoreflinkError(f"{path} lacks {len(missing)} of the examples, such as {missing[0]}")
+    return [choices[example.id] for example in examples]
+
+
+def _write(path: Path, pieces: Iterable[str]) -> None:
+    opener = OPENERS.get(path.suffix.lower(), open)
+    with atomic_path(path) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as file:
+        file.writelines(pieces)

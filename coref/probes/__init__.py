@@ -1,0 +1,1 @@
+"""The behavioural suite: short texts that each test one phenomenon. Never train on them."""
