@@ -57,9 +57,16 @@ class _DocumentReader:
         self.relations: list[str] = []
         self.genre: str | None = None
         self.gap = ""
-        self.end_sentence()
+        self._start_sentence()
 
     def end_sentence(self) -> None:
+        head, line = self.farthest_head
+        if head > len(self.offsets) - self.first:
+            raise self._error(line, f"head {head} is past the end of its sentence")
+        self._start_sentence()
+
+    def _start_sentence(self) -> None:
+        self.farthest_head = 0, 0
         self.first = len(self.offsets)
         self.speaker: str | None = None
         self.token_last = 0
@@ -106,7 +113,9 @@ class _DocumentReader:
         self.gap = gap
         self.speakers.append(self.speaker)
         self.tags.append(tag)
-        self.heads.append(-1 if head in ("_", "0") else self.first + int(head) - 1)
+        parent = 0 if head == "_" else int(head)
+        self.farthest_head = max(self.farthest_head, (parent, line))
+        self.heads.append(self.first + parent - 1 if parent else -1)
         self.relations.append(relation)
 
     def _add_brackets(self, value: str, start: int, fields: list[str], line: int) -> None:
@@ -124,9 +133,8 @@ class _DocumentReader:
                 self.brackets.close(entity, len(self.offsets), line)
 
     def finish(self) -> GoldDocument:
+        self.end_sentence()
         parsed = any(relation != "_" for relation in self.relations)
-        if parsed and max(self.heads) >= len(self.offsets):
-            raise CoreflinkError(f"{self.path}: a head in {self.name} points past its sentence")
         return GoldDocument(
             id=self.name,
             words=Words("".join(self.pieces), self.offsets, self.sentence_starts),

@@ -17,12 +17,13 @@ _CANDIDATES = 20
 """How many earlier mentions with a word in common are tried, so that time stays linear."""
 
 
-def link_same_text(discourse: Discourse) -> None:
-    """ "Ann Lee" and "Ann Lee"; "the bill" and "the bill", but not "a bill" and "a bill"."""
+def link_same_text(discourse: Discourse, *, generics: bool) -> None:
+    """Repeated names and definite phrases; with `generics`, bare nouns too. Never "a bill"."""
     latest: dict[tuple[str, ...], Mention] = {}
     for mention in _content_mentions(discourse):
         is_name = mention.found.kind == "name"
-        if mention.forms[0] in _INDEFINITE and not is_name:
+        bare = mention.forms[0] not in _INDEFINITE
+        if not (is_name or _is_definite(mention) or (generics and bare)):
             continue
         text = tuple(mention.forms[1:] if is_name and mention.forms[0] == "the" else mention.forms)
         if (earlier := latest.get(text)) and not earlier.overlaps(mention):
@@ -77,9 +78,8 @@ def link_heads(discourse: Discourse) -> None:
     by_head: dict[str, deque[Mention]] = defaultdict(lambda: deque(maxlen=_CANDIDATES))
     for mention in _content_mentions(discourse):
         head = discourse.forms[mention.found.head]
-        definite = mention.forms[0] in _DEFINITE or mention.forms[0] in _POSSESSIVE
-        if definite and mention.found.kind == "nominal":
-            content = set(mention.forms) - _DEFINITE - _POSSESSIVE
+        if _is_definite(mention) and mention.found.kind == "nominal":
+            content = set(mention.forms) - _DEFINITE
             for earlier in by_head[head]:
                 if _may_join(earlier, mention) and content <= set(earlier.forms):
                     discourse.merge(earlier, mention)
@@ -96,6 +96,12 @@ def _content_mentions(discourse: Discourse) -> Iterator[Mention]:
     for mention in discourse.mentions:
         if not mention.pronoun and mention.found.kind != "pronoun":
             yield mention
+
+
+def _is_definite(mention: Mention) -> bool:
+    first, *rest = mention.forms
+    owned = first in _POSSESSIVE or not POSSESSIVE_MARKS.isdisjoint(rest)
+    return bool(rest) and (first in _DEFINITE or owned)
 
 
 def _may_join(earlier: Mention, mention: Mention) -> bool:

@@ -27,7 +27,7 @@ def resolve_by_rules(
     discourse = Discourse(words, mentions)
     voices = Voices(discourse, speakers)
     voices.link_participants()
-    link_same_text(discourse)
+    link_same_text(discourse, generics=scheme in ("gum", "tne"))
     link_names(discourse)
     # OntoNotes and TNE leave "Ann" and "a doctor" apart in "Ann is a doctor".
     if scheme in ("gum", "litbank"):
