@@ -1,0 +1,140 @@
+"""Score a linker, or another system's stored output, against gold links.
+
+example:
+  coreflink evaluate linking webqsp.test.jsonl.gz --linker elq --errors errors.txt
+"""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from joint.commands.annotator_options import probability
+from textcore.errors import CoreflinkError
+
+if TYPE_CHECKING:
+    from el.gold import Label, LabelledText
+    from indexes.knowledge_base import KnowledgeBase
+
+Predictor = Callable[[list[str]], list[list["Label"]]]
+_BATCH = 256
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", type=Path, metavar="GOLD", help="JSONL, this project's or the ELQ release's")
+    add("--predictions", type=Path, metavar="FILE", help="score this JSONL, and run no linker")
+    add("--kb", type=Path, metavar="DIR", help="default: $COREFLINK_KB, ./kb, the starter KB")
+    add(
+        "--linker",
+        choices=["auto", "tagme", "elq", "elq-plain"],
+        default="auto",
+        help="auto, the default, is the whole pipeline; the others run alone",
+    )
+    add("--threshold", type=probability, metavar="P", help="drop links that score under P")
+    add("--no-coref", action="store_true", help="run auto without coreference")
+    add("--concepts", action="store_true", help="let auto link common nouns too")
+    add(
+        "--seen",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="gold files whose entities count as seen (default: train and dev beside a test file)",
+    )
+    add("--errors", type=Path, metavar="FILE", help="write the errors there, by kind")
+    add("--device", default="auto", help="where the encoders run: auto, cpu, cuda or cuda:N")
+    add("--json", action="store_true", help="print one object of fractions")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from el.error_report import error_report
+    from el.gold import read_gold
+    from el.metrics import LinkingScorer
+    from indexes.knowledge_base import KnowledgeBase
+    from indexes.locate import find_kb
+    from textcore.files import atomic_path
+
+    gold = read_gold(arguments.gold)
+    seen_files = arguments.seen or _earlier_splits(arguments.gold)
+    seen = [label for path in seen_files for each in read_gold(path) for label in each.labels]
+    inputs = [arguments.gold, arguments.predictions, *seen_files]
+    if arguments.errors and arguments.errors.resolve() in [p.resolve() for p in inputs if p]:
+        raise CoreflinkError(f"--errors would overwrite the input {arguments.errors}")
+    kb = KnowledgeBase(find_kb(arguments.kb))
+    print(f"Using the KB in {kb.path}", file=sys.stderr)
+    if not kb.manifest.counts["entities_with_qid"]:
+        print("warning: this KB has no QIDs, so entities are compared by title", file=sys.stderr)
+
+    if arguments.predictions:
+        predictions = _stored(arguments.predictions, gold)
+    else:
+        predictions = _timed(_predictor(kb, arguments), [document.text for document in gold])
+    scorer = LinkingScorer(gold=gold, kb=kb, seen=seen)
+    views = {name: counts.to_dict() for name, counts in scorer.score(predictions).items()}
+    if arguments.errors:
+        with atomic_path(arguments.errors) as path:
+            path.write_text(error_report(scorer, predictions), "utf-8", errors="replace")
+    if arguments.json:
+        print(json.dumps({**views, "coverage": scorer.coverage}))
+    else:
+        print(_table(views, scorer.coverage))
+    return 0
+
+
+def _earlier_splits(gold: Path) -> list[Path]:
+    if "test" not in gold.name:
+        return []
+    head, _, tail = gold.name.rpartition("test")
+    paths = [gold.with_name(head + split + tail) for split in ("train", "dev")]
+    return [path for path in paths if path.is_file()] if paths[0].is_file() else []
+
+
+def _stored(path: Path, gold: list["LabelledText"]) -> list[list["Label"]]:
+    from el.gold import read_predictions
+
+    found = read_predictions(path, gold)
+    if missing := found.count(None):
+        print(f"warning: {path} lacks {missing} of the {len(gold)} documents", file=sys.stderr)
+    return [labels or [] for labels in found]
+
+
+def _predictor(kb: "KnowledgeBase", arguments: argparse.Namespace) -> Predictor:
+    from el.gold import Label
+    from el.linkers import open_linker
+    from el.metrics import as_labels
+
+    settings: dict[str, Any] = {"threshold": arguments.threshold, "device": arguments.device}
+    if arguments.linker != "auto":
+        linker = open_linker(arguments.linker, kb, **settings)
+        return lambda texts: [as_labels(links, kb) for links in linker.link(texts)]
+
+    from joint import Annotator
+
+    settings.update(coref=not arguments.no_coref, concepts=arguments.concepts)
+    annotator = Annotator(kb.path, linker="auto", **settings)
+    return lambda texts: [
+        [Label(*(m.core or (m.start, m.end)), m.qid, m.title) for m in document.mentions]
+        for document in annotator.annotate_many(texts)
+    ]
+
+
+def _timed(predict: Predictor, texts: list[str]) -> list[list["Label"]]:
+    from tqdm import trange
+
+    predict(texts[:1])  # Loads the models, which is no part of the speed.
+    started = time.perf_counter()
+    firsts = trange(0, len(texts), _BATCH, unit=" batches", leave=False, disable=None)
+    predictions = [labels for first in firsts for labels in predict(texts[first : first + _BATCH])]
+    speed = len(texts) / (time.perf_counter() - started)
+    print(f"Linked {len(texts):,} texts, {speed:,.1f} a second", file=sys.stderr)
+    return predictions
+
+
+def _table(views: dict[str, dict[str, float]], coverage: float) -> str:
+    lines = [f"{'':10}{'precision':>10}{'recall':>10}{'F1':>10}"]
+    for name, scores in views.items():
+        lines.append(f"{name:10}" + "".join(f"{100 * score:10.1f}" for score in scores.values()))
+    return "\n".join([*lines, f"The KB holds the entity of {coverage:.1%} of the gold mentions."])
