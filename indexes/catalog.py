@@ -57,7 +57,7 @@ def write_catalog(path: Path, entities: Iterable[Sequence], redirects: Iterable[
     """Write rows of `ENTITY_COLUMNS`, and of (title, entity) in the order of their titles."""
     from sqlite_utils import Database  # slow to import, and readers do without it
 
-    with closing(Database(path)) as database:
+    with closing(Database(path, recreate=True)) as database:
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         database.create_table("entities", ENTITY_COLUMNS, pk="id")
         database.execute(
@@ -122,7 +122,7 @@ class Catalog:
             title=title,
             page_id=page_id,
             qid=f"Q{qid}" if qid else None,
-            url=prefix + quote(title.replace(" ", "_"), safe=";@$!*(),/~:") if prefix else None,
+            url=prefix + quote(title.replace(" ", "_"), safe=";@$!*(),/~:"),
             description=description,
             gender=gender,
             number=number,

@@ -12,13 +12,17 @@ MANIFEST_FILE = "manifest.json"
 FORMAT_VERSION = 1
 
 
+def is_english(language: str) -> bool:
+    return language.partition("-")[0] in ("en", "simple")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     format_version: int = FORMAT_VERSION
     wiki: str
     language: str
     article_url: str
-    """What precedes a title in a page's address; empty if the dump does not say."""
+    """What precedes a title in a page's address."""
     capitalises_titles: bool
     dumps: list[str]
     counts: dict[str, int]
@@ -28,6 +32,14 @@ class Manifest:
     """A hash of the titles in the order of their ids. Vectors belong to one such order."""
     entity_encoder: str | None = None
     """The fingerprint of the encoder that made the vectors, if there are any."""
+
+    @property
+    def is_starter(self) -> bool:
+        return bool(self.settings.get("starter"))
+
+    @property
+    def is_english(self) -> bool:
+        return is_english(self.language)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexes import characters as char
-from textcore.words import _ABBREVIATIONS
+from textcore.words import ABBREVIATIONS
 
 MAX_PIECES = 10
 """The longest span that is looked for in running text."""
@@ -167,7 +167,7 @@ def _hash_pieces(codes: NDArray[np.intp]) -> tuple[NDArray, NDArray, NDArray, ND
 
 @cache
 def _known_hashes() -> list[NDArray[np.uint64]]:
-    abbreviations = " ".join(filter(str.isalpha, _ABBREVIATIONS.split("|")))
+    abbreviations = " ".join(filter(str.isalpha, ABBREVIATIONS.split("|")))
     groups = (abbreviations, _CLITICS, _ELISIONS, "& + #")
     return [np.sort(_hash_pieces(_code_points(group))[2]) for group in groups]
 

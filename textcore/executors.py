@@ -122,7 +122,7 @@ def _connect(address: str) -> Iterator[Executor]:
     try:
         import ray
     except ImportError:
-        raise CoreflinkError("--ray needs Ray: pip install 'coreflink[ray]'") from None
+        raise CoreflinkError('--ray needs Ray: in the checkout, run pip install ".[ray]"') from None
     connected_here = not ray.is_initialized()
     try:
         if connected_here:

@@ -1,0 +1,42 @@
+"""The articles and redirects in a chunk of a dump."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from kb_build.dump import Chunk, DumpError, read_chunk
+
+_REDIRECT = re.compile(r"\s*#REDIRECT\s*:?\s*\[\[([^\]|]+)", re.IGNORECASE)
+
+
+class Page(NamedTuple):
+    id: int
+    title: str
+    redirect: str | None
+    wikitext: str
+
+
+def read_pages(chunk: Chunk) -> Iterator[Page]:
+    """The pages of the main namespace, each in its last revision."""
+    xml = b"".join([b"<pages>", read_chunk(chunk), b"</pages>"])
+    try:
+        for page in etree.fromstring(xml, etree.XMLParser(huge_tree=True)):
+            fields = {child.tag: child for child in page}
+            if page.tag != "page" or fields["ns"].text != "0":
+                continue
+            text = next(fields.get("revision", page).iterchildren("text"), None)
+            wikitext = "" if text is None else text.text or ""
+            redirect = fields["redirect"].get("title") if "redirect" in fields else None
+            if not redirect and (found := _REDIRECT.match(wikitext)):
+                redirect = found[1]
+            yield Page(int(fields["id"].text), fields["title"].text.strip(), redirect, wikitext)
+    except etree.XMLSyntaxError as error:
+        reason = error.msg.partition(", line")[0].strip()
+        raise DumpError(f"{chunk.path} is corrupt: its XML is broken ({reason})") from None
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise DumpError(
+            f"{chunk.path} has a page with no <title>, <ns> or <id>; export schema 0.10 or 0.11 "
+            "is needed"
+        ) from None

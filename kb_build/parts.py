@@ -1,0 +1,78 @@
+"""A parsed chunk on disk. Every later stage reads these, and none reads the dump again."""
+
+import gzip
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from numpy.typing import NDArray
+
+from kb_build.tables import open_tables
+from textcore.files import atomic_path
+
+PAGE_COLUMNS = {
+    "page": "BIGINT",  # the page's place in the dump
+    "page_id": "BIGINT",
+    "title": "VARCHAR",
+    "title_hash": "BIGINT",
+    "kind": "VARCHAR",  # article, list, disambiguation or redirect
+    "target": "BIGINT",  # the hash of the title that a redirect names
+    "description": "VARCHAR",
+    "gender": "VARCHAR",
+    "number": "VARCHAR",
+    "types": "VARCHAR",
+    "name_votes": "INTEGER",
+    "looks_like_name": "BOOLEAN",
+    "key": "UBIGINT",
+    "punctuation": "USMALLINT",
+    "short_key": "UBIGINT",
+    "short_punctuation": "USMALLINT",
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    """A folder of pages, links and prose. The list of skipped pages is written last."""
+
+    folder: Path
+
+    @property
+    def pages_file(self) -> Path:
+        return self.folder / "pages.parquet"
+
+    @property
+    def links_file(self) -> Path:
+        return self.folder / "links.parquet"
+
+    @property
+    def is_finished(self) -> bool:
+        return (self.folder / "skipped.json").exists()
+
+    def write(
+        self,
+        *,
+        pages: list[dict],
+        links: dict[str, NDArray],
+        texts: dict[int, str],
+        skipped: list[str],
+    ) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        rows = self.folder / "pages.json"
+        rows.write_text(json.dumps(pages), encoding="ascii")
+        with open_tables(self.folder, threads=1) as tables:
+            tables.attach_json("page_rows", rows, PAGE_COLUMNS)
+            tables.save("pages", "FROM page_rows")
+            tables.connection.register("link_rows", links)
+            tables.save("links", "FROM link_rows")
+        rows.unlink()
+        prose = json.dumps(list(texts.items()), ensure_ascii=False).encode()
+        (self.folder / "prose.json.gz").write_bytes(gzip.compress(prose, compresslevel=1))
+        with atomic_path(self.folder / "skipped.json") as path:
+            path.write_text(json.dumps(skipped), encoding="ascii")
+
+    def read_skipped(self) -> list[str]:
+        return json.loads((self.folder / "skipped.json").read_bytes())
+
+    def read_texts(self) -> dict[int, str]:
+        """The prose of each page that has a link in it."""
+        return dict(json.loads(gzip.decompress((self.folder / "prose.json.gz").read_bytes())))

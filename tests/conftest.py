@@ -1,0 +1,148 @@
+"""Fixtures for every package's tests: small wikis, their KBs, and a local Ray cluster."""
+
+import bz2
+import gzip
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
+
+import pytest
+
+from indexes.knowledge_base import KnowledgeBase
+from textcore.files import cache_dir
+
+TINY_WIKI = {
+    "Ada Lovelace": """{{Infobox person|birth_place=[[London]]|known_for=[[Analytical Engine]]}}
+'''Ada Lovelace''' (10 December 1815 – 27 November 1852) was an English [[mathematician]] and \
+writer.<ref>Kept out.</ref> She worked with [[Charles Babbage|Babbage]] on his engine in [[London]].
+
+== Notes ==
+Her notes describe the [[Analytical Engine#Design|engine]].""",
+    "Charles Babbage": "'''Charles Babbage''' (born 1791) was an English [[mathematician]] and "
+    "inventor. He designed the [[Analytical_Engine]] in [[london]], helped by [[Ada Lovelace]].",
+    "Analytical Engine": "The '''Analytical Engine''' was a planned computer. Its makers were two "
+    "[[mathematician]]s, [[Babbage]] and [[Ada Lovelace|Lovelace]].",
+    "Mathematician": "A '''mathematician''' is a person who studies numbers, as did "
+    "[[Ada Lovelace]] and [[Charles Babbage]].",
+    "London": "'''London''' is a city on a river, across the sea from [[Paris]] in [[France]].",
+    "Paris": "'''Paris''' is the capital and largest city of [[France]]. It is not [[London]].",
+    "France": "'''France''' is a country. Its capital is [[Paris]], an ally of the [[U.S.]]",
+    "Paris, Texas": "'''Paris''' is a town in the [[United States]], named after [[Paris]].",
+    "United States": "The '''United States''' is a country. One of its towns is "
+    "[[Paris, Texas|Paris]]. Its firm [[AT&T]] serves us all.",
+    "AT&T": "'''AT&T''' is a telephone company in the [[United States|U.S.]] It is large.",
+    "Mercury (planet)": "'''Mercury''' is the planet between [[Venus]] and the [[Sun]].",
+    "Mercury (element)": "'''Mercury''' is a liquid [[metal]]. Spilled mercury is a poison.",
+    "Venus": "'''Venus''' is a planet of the [[Sun]], next to [[Mercury (planet)|Mercury]].",
+    "Sun": "The '''Sun''' is a star, circled by [[Mercury (planet)|Mercury]] and [[Venus]].",
+    "Metal": "A '''metal''' is a material that conducts, such as [[Mercury (element)|mercury]].",
+    "The Beatles": "'''The Beatles''' were an English rock band. They recorded in [[London]].",
+    "Alien: Covenant": "'''''Alien: Covenant''''' is a 2017 film that never shows the [[Sun]].",
+    "Mercury": "'''Mercury''' may be [[Mercury (planet)]] or [[Mercury (element)]].{{disambig}}",
+    "List of planets": "* [[Venus]]\n* [[Mercury (planet)|Mercury]]",
+    "Babbage": "#REDIRECT [[Charles Babbage]]",
+    "Lady Lovelace": "#REDIRECT [[Ada Lovelace]]",
+    "U.S.": "#REDIRECT [[USA]]",
+    "USA": "#REDIRECT [[United States]]",
+}
+TINY_QIDS = {"Ada Lovelace": 7259, "Charles Babbage": 46633, "London": 84, "Paris": 90}
+
+
+def _header(language, case, namespaces):
+    names = "".join(
+        f'<namespace key="{key}">{name}</namespace>' for key, name in namespaces.items()
+    )
+    return (
+        f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="{language}">\n'
+        f"<siteinfo><dbname>{language}wiki</dbname><case>{case}</case>"
+        f"<base>https://{language}.wikipedia.org/wiki/Main_Page</base>"
+        f"<namespaces>{names}</namespaces></siteinfo>\n"
+    )
+
+
+def _page(page_id, title, text, namespaces):
+    namespace = next((key for key, name in namespaces.items() if title.startswith(f"{name}:")), 0)
+    target = text.partition("[[")[2].partition("]]")[0]
+    redirect = f"<redirect title={quoteattr(target)} />" if text.startswith("#") else ""
+    return (
+        f"<page>\n<title>{escape(title)}</title><ns>{namespace}</ns><id>{page_id}</id>{redirect}\n"
+        f"<revision><id>1</id><text>{escape(text)}</text></revision>\n</page>\n"
+    )
+
+
+def _write_dump(path, pages, *, qids=None, language="en", case="first-letter", namespaces=None):
+    """A dump of {title: wikitext}, with page ids from 1. A .bz2 has one stream a page."""
+    namespaces = namespaces or {1: "Talk", 6: "File", 10: "Template", 14: "Category"}
+    pieces = [_page(number, *page, namespaces) for number, page in enumerate(pages.items(), 1)]
+    pieces = [_header(language, case, namespaces), *pieces, "</mediawiki>\n"]
+    compress = {".bz2": bz2.compress, ".gz": gzip.compress}.get(path.suffix, bytes)
+    path.write_bytes(b"".join(compress(piece.encode()) for piece in pieces))
+    if qids:
+        ids = {title: number for number, title in enumerate(pages, 1)}
+        rows = ",".join(f"({ids[title]},'wikibase_item','Q{qids[title]}',NULL)" for title in qids)
+        table = f"INSERT INTO `page_props` VALUES {rows};\n".encode()
+        path.with_name(f"{language}wiki-page_props.sql.gz").write_bytes(gzip.compress(table))
+    return path
+
+
+@pytest.fixture(scope="session")
+def write_dump():
+    return _write_dump
+
+
+@pytest.fixture(scope="session")
+def build_wiki(tmp_path_factory):
+    """`build_wiki({title: wikitext}, qids={title: 42})` gives the opened KB of those pages."""
+    from kb_build.build import BuildConfig, build_kb
+
+    def build(pages, **options):
+        folder = tmp_path_factory.mktemp("wiki")
+        dump = _write_dump(folder / "dump.xml", pages, **options)
+        build_kb(BuildConfig(dumps=[dump], out=folder / "kb"))
+        return KnowledgeBase(folder / "kb")
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def tiny_dump(tmp_path_factory):
+    path = tmp_path_factory.mktemp("dump") / "enwiki-pages-articles.xml.bz2"
+    return _write_dump(path, TINY_WIKI, qids=TINY_QIDS)
+
+
+@pytest.fixture(scope="session")
+def tiny_kb(build_wiki):
+    """The KB of TINY_WIKI, with no vectors. It is shared: to change one, use `tiny_kb_copy`."""
+    return build_wiki(TINY_WIKI, qids=TINY_QIDS)
+
+
+@pytest.fixture
+def tiny_kb_copy(tiny_kb, tmp_path):
+    """The path of a copy of `tiny_kb`."""
+    return Path(shutil.copytree(tiny_kb.path, tmp_path / "kb"))
+
+
+@pytest.fixture(scope="session")
+def ray_address():
+    """A cluster of two workers that listens on loopback and calls nothing outside."""
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as home:
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Ray's switch for loopback only
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        pytest.importorskip("ray")
+        from huggingface_hub.constants import HF_HOME
+        from ray.cluster_utils import Cluster
+
+        # Without this file in its home, a head node asks the clouds' metadata services where it is.
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        with pytest.MonkeyPatch.context() as while_starting:
+            while_starting.setenv("COREFLINK_CACHE", os.fspath(cache_dir()))
+            while_starting.setenv("HF_HOME", HF_HOME)
+            while_starting.setenv("HOME", home)
+            cluster = Cluster()
+            cluster.add_node(
+                num_cpus=2, num_gpus=0, include_dashboard=False, node_ip_address="127.0.0.1"
+            )
+        yield cluster.address
+        cluster.shutdown()

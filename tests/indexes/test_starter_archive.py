@@ -1,0 +1,60 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from indexes.additions import Addition, save_additions
+from indexes.knowledge_base import KnowledgeBase
+from indexes.starter_archive import STARTER_FOLDER, TABLES_FILE, pack_starter, unpack_starter
+from textcore.errors import CoreflinkError
+
+
+@pytest.fixture
+def shipped(tiny_kb, tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFLINK_CACHE", str(tmp_path / "cache"))
+    pack_starter(tiny_kb.path, tmp_path / "shipped" / TABLES_FILE)
+    return tmp_path / "shipped"
+
+
+def test_unpacking_restores_all_but_the_descriptions(tiny_kb, shipped):
+    starter = KnowledgeBase(unpack_starter(shipped))
+    ids = range(len(tiny_kb))
+    assert starter.entities(ids) == [
+        replace(each, description="") for each in tiny_kb.entities(ids)
+    ]
+    assert starter.find_title("U.S.") == tiny_kb.find_title("United States")
+    assert starter.manifest.is_starter
+    for path in tiny_kb.path.glob("*.npy"):
+        assert (starter.path / path.name).read_bytes() == path.read_bytes()
+
+
+def test_first_runs_at_once_unpack_it_once(shipped):
+    code = "import sys, pathlib, indexes.starter_archive as s; "
+    code += "print(s.unpack_starter(pathlib.Path(sys.argv[1])))"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    runs = [subprocess.Popen([sys.executable, "-c", code, shipped], **pipes) for _ in range(3)]
+    folders, messages = zip(*(run.communicate() for run in runs), strict=True)
+    assert len(set(folders)) == 1
+    assert "".join(messages).count("Unpacking") == 1
+    assert KnowledgeBase(folders[0].strip()).find_title("Venus") is not None
+
+
+def test_a_new_release_gets_a_new_folder_and_keeps_added_entities(shipped):
+    first = unpack_starter(shipped)
+    save_additions(first, [Addition(title="Zorblat", aliases=[], types=[])])
+    (shipped / "vectors.json").write_text("{}")
+    second = unpack_starter(shipped)
+    assert second != first
+    assert (second / "vectors.json").exists()
+    assert [entity.title for entity in KnowledgeBase(second).added] == ["Zorblat"]
+
+
+def test_a_cache_that_cannot_be_written_names_the_variable(shipped, monkeypatch):
+    monkeypatch.setenv("COREFLINK_CACHE", str(shipped / TABLES_FILE / "cache"))
+    with pytest.raises(CoreflinkError, match="COREFLINK_CACHE"):
+        unpack_starter(shipped)
+
+
+def test_the_shipped_tables_keep_to_their_budget():
+    assert (STARTER_FOLDER / TABLES_FILE).stat().st_size < 30e6

@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kb_build.site import Site
+from kb_build.wikitext import PathologicalPageError, parse_wikitext
+
+
+def links(rendered):
+    return [(rendered.text[start:end], title) for start, end, title in rendered.links]
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "text", "found"),
+    [
+        ("Two [[bus]]es.", "Two buses.", [("buses", "Bus")]),
+        ("[[new_York#Parks|''the'' park]]", "the park", [("the park", "New York")]),
+        ("[[Alien: Covenant]]", "Alien: Covenant", [("Alien: Covenant", "Alien: Covenant")]),
+        ("[[AT&amp;T]] &lt;3&nbsp;R&D", "AT&T <3 R&D", [("AT&T", "AT&T")]),
+        ("[[Caf%C3%A9|it]]", "it", [("it", "Café")]),
+        ("See [[#Below|below]], [[wikt:cat|cat]].", "See below, cat.", []),
+        ("A[[Category:B]][[fr:C]] [[:Category:B|D]]", "A D", []),
+        ("A<ref name=x>[[B]]{{c}}</ref><ref name=x/> b<!-- [[C]] -->.", "A b.", []),
+        ("A ({{IPA|x}}; born 1) ({{y}}) b", "A (born 1) b", []),
+        ("{{convert|3|km|mi}} of {{lang|fr|rue}}", "3 km of rue", []),
+        ("[http://a.example/?x=1&y The site] [http://b.example].", "The site .", []),
+        ("<nowiki>[[A]]</nowiki>", "[[A]]", []),
+        ("A:\n* b\n* [[c]]\n== D ==\nE", "A:\n\nb\n\nc\n\nE", [("c", "C")]),
+        ("{{open [[A]]", "open A", [("A", "A")]),
+    ],
+)
+def test_prose_and_its_links(wikitext, text, found):
+    prose = parse_wikitext(wikitext, Site()).prose
+    assert (prose.text, links(prose)) == (text, found)
+
+
+def test_infoboxes_tables_and_captions_give_links_and_no_prose():
+    article = parse_wikitext(
+        "{{Infobox|a={{list|[[One]]}}|b=[[File:x.png]]\n|}}\n"
+        "[[File:A b.jpg|thumb|A [[two]]some]]\nLead.\n"
+        '{| class="x"\n|-\n| [[Three|3]] || {{n|4}}\n{|\n| inner\n|}\n|}\n'
+        "== More ==\nBody.",
+        Site(),
+    )
+    assert (article.lead.strip(), article.prose.text.split()) == ("Lead.", ["Lead.", "Body."])
+    assert sorted(links(article.asides)) == [("3", "Three"), ("One", "One"), ("twosome", "Two")]
+
+
+@pytest.mark.parametrize("opener", ["[[a|", "[http://a.example b "])
+def test_a_page_of_unclosed_brackets_is_refused(opener):
+    with pytest.raises(PathologicalPageError):
+        parse_wikitext(opener * 5000, Site())
+
+
+MARKUP = "[[ ]] [ ] {{ }} {| |} | '' <ref> </ref> <!-- --> < = * : &amp; a B File: http://a 😀"
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from([*MARKUP.split(), " ", "\n"]), max_size=25).map("".join))
+def test_any_markup_gives_links_in_order_and_inside_the_text(wikitext):
+    article = parse_wikitext(wikitext, Site())
+    for rendered in (article.prose, article.asides):
+        bounds = [bound for link in rendered.links for bound in link[:2]]
+        assert [0, *bounds, len(rendered.text)] == sorted([0, *bounds, len(rendered.text)])
