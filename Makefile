@@ -18,7 +18,7 @@ $(PYTHON):
 	touch $@
 
 demo: install
-	$(PYTHON) -m joint.annotate --format text examples/news.txt
+	$(PYTHON) -m joint.annotate --format text examples/article.txt
 
 test: install
 	$(PYTHON) -m pytest

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -92,14 +93,18 @@ class Corpus:
                 yield from self._read_lines(stream, name)
             else:
                 text = stream.read(self.max_characters + 1)
+                if _is_binary(text):
+                    raise _not_utf8(name)
                 check_text(text, name, self.max_characters)
                 yield Record(None if is_piped else name, text)
 
     def _read_lines(self, stream: io.TextIOWrapper, name: str) -> Iterator[Record]:
         limit = _LONGEST_ESCAPE * self.max_characters + 1024
         for number, line in enumerate(iter(lambda: stream.readline(limit), ""), 1):
-            if number == 1 and "\0" in line:
-                raise CoreflinkError(f"{name} is not UTF-8 text; save it as UTF-8")
+            if number == 1 and _is_binary(line):
+                raise _not_utf8(name)
+            if number == 1 and re.match(r"\s*\[\s*(\{|$)", line):
+                raise CoreflinkError(f"{name} is a JSON array; write one object a line instead")
             if len(line) == limit:
                 while line and not line.endswith(("\n", "\r")):
                     line = stream.readline(limit)
@@ -117,7 +122,7 @@ class Corpus:
         except (ValueError, RecursionError) as error:
             raise CoreflinkError(f"{place}: not JSON ({getattr(error, 'msg', error)})") from None
         if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
-            raise CoreflinkError(f'{place}: expected an object whose "text" is a string')
+            raise CoreflinkError(f'{place}: expected one object a line, whose "text" is a string')
         identifier = fields.get("id")
         if identifier is not None and type(identifier) not in (str, int):
             raise CoreflinkError(f'{place}: "id" must be a string or a whole number')
@@ -130,12 +135,19 @@ class Corpus:
 def check_text(text: str, place: str, max_characters: int) -> None:
     """Refuse a text that is too long, or that came from bytes other than UTF-8 text."""
     try:
-        is_text = b"\0" not in text.encode()
+        text.encode()
     except UnicodeEncodeError:
-        is_text = False
-    if not is_text:
-        raise CoreflinkError(f"{place} is not UTF-8 text; save it as UTF-8")
+        raise _not_utf8(place) from None
     if len(text) > max_characters:
         raise CoreflinkError(
             f"{place} is longer than {max_characters:,} characters; split it into documents"
         )
+
+
+def _is_binary(text: str) -> bool:
+    """UTF-16 and archives can be valid UTF-8, but are full of NULs."""
+    return text.count("\0") > max(1, len(text) // 10)
+
+
+def _not_utf8(place: str) -> CoreflinkError:
+    return CoreflinkError(f"{place} is not UTF-8 text; save it as UTF-8")

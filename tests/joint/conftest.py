@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from joint import Document, Entity, Mention
+from indexes.starter_archive import unpack_starter
+from joint import Annotator, Document, Entity, Mention
 
 _MARK = re.compile(r"\{|\}(\d+)([Nnp])")
 _KINDS = {"N": "name", "n": "nominal", "p": "pronoun"}
@@ -53,3 +54,18 @@ def story():
         titles=["Ada Lovelace", "Charles Babbage"],
         id="story.txt",
     )
+
+
+@pytest.fixture(scope="session")
+def starter_kb():
+    return unpack_starter()
+
+
+@pytest.fixture(scope="session")
+def default_annotator(starter_kb):
+    return Annotator(starter_kb)
+
+
+@pytest.fixture(scope="session")
+def tagme_annotator(starter_kb):
+    return Annotator(starter_kb, linker="tagme", coref=False)

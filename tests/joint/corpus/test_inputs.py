@@ -76,6 +76,7 @@ def test_a_bad_record_is_reported_with_its_line_and_skipped(line, reason):
         ("a.txt", "café".encode("latin-1"), "not UTF-8"),
         ("a.txt", "Ann".encode("utf-16-le"), "not UTF-8"),
         ("a.jsonl", '{"text": "A"}\n{"text": "B"}\n'.encode("utf-16"), "not UTF-8"),
+        ("a.jsonl", b'[\n{"text": "A"},\n{"text": "B"}\n]', "JSON array"),
         ("a.txt", b"a" * 51, "longer than 50"),
         ("a.txt.gz", gzip.compress(b"Ann ran.", mtime=0)[:-9], "cannot read"),
     ],

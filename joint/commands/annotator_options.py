@@ -1,0 +1,79 @@
+"""The flags that `annotate` and `serve` share, and the Annotator that they describe."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from coref.options import METHODS
+from textcore.errors import CoreflinkError
+
+
+def add_annotator_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("what to find, and how").add_argument
+    add(
+        "--kb",
+        type=Path,
+        metavar="DIR",
+        help="the knowledge base (default: $COREFLINK_KB, else ./kb, else the starter KB)",
+    )
+    add(
+        "--linker",
+        choices=["auto", "tagme", "elq"],
+        default="auto",
+        help="auto, the default, weighs all evidence; tagme is the fastest; elq suits questions",
+    )
+    add("--no-coref", action="store_true", help="link names, and leave pronouns alone")
+    add("--no-links", action="store_true", help="find clusters only; no KB is opened")
+    add("--concepts", action="store_true", help='also link common nouns, such as "inflation"')
+    add("--singletons", action="store_true", help="also show descriptions that occur only once")
+    add(
+        "--threshold",
+        type=probability,
+        metavar="P",
+        help="drop links that score under P, from 0 to 1: higher is more precise",
+    )
+    add("--explain", action="store_true", help="give each entity's candidates and their evidence")
+    add(
+        "--method",
+        choices=METHODS,
+        default="entity",
+        help="how mentions are clustered (default: %(default)s)",
+    )
+    add("--model", type=Path, metavar="DIR", help="a coreference model that you trained")
+    add("--device", default="auto", help="where the encoders run: auto, cpu, cuda or cuda:N")
+
+
+def probability(value: str) -> float:
+    if not 0 <= float(value) <= 1:
+        raise argparse.ArgumentTypeError(f"{value} is not between 0 and 1")
+    return float(value)
+
+
+def annotator_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The Annotator's keyword arguments, with paths that hold on any machine of a cluster."""
+    if arguments.no_coref and arguments.no_links:
+        raise CoreflinkError("--no-coref with --no-links leaves nothing to do; drop one of them")
+    return {
+        "kb": None if arguments.no_links else _announced_kb(arguments.kb),
+        "linker": arguments.linker,
+        "coref": not arguments.no_coref,
+        "links": not arguments.no_links,
+        "concepts": arguments.concepts,
+        "singletons": arguments.singletons,
+        "threshold": arguments.threshold,
+        "explain": arguments.explain,
+        "method": arguments.method,
+        "model": arguments.model and arguments.model.absolute(),
+        "device": arguments.device,
+    }
+
+
+def _announced_kb(explicit: Path | None) -> Path:
+    from indexes.locate import find_kb
+    from indexes.manifest import Manifest
+
+    folder = find_kb(explicit)
+    name = "starter KB, a sample of Wikipedia," if Manifest.read(folder).is_starter else "KB"
+    print(f"Using the {name} in {folder}", file=sys.stderr)
+    return folder.absolute()

@@ -1,0 +1,1 @@
+"""The HTTP server: JSON, TAGME's web API and NIF."""

@@ -1,0 +1,57 @@
+"""The size limit on requests, and reading their bodies."""
+
+from urllib.parse import parse_qs
+
+from fastapi import HTTPException, Request
+from fastapi.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from textcore.errors import CoreflinkError
+
+
+class SizeLimit:
+    """Refuses a request whose query and body pass `max_bytes`, without reading the rest."""
+
+    def __init__(self, app: ASGIApp, *, max_bytes: int) -> None:
+        self.app = app
+        self.max_bytes = max_bytes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        refusal = f"a request may hold {self.max_bytes:,} bytes; the server's --max-bytes sets that"
+        size = len(scope["query_string"])
+        if size + int(dict(scope["headers"]).get(b"content-length", 0)) > self.max_bytes:
+            return await JSONResponse({"detail": refusal}, 413)(scope, receive, send)
+
+        async def receive_counted() -> Message:
+            # A chunked body does not declare its length.
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > self.max_bytes:
+                raise HTTPException(413, refusal)
+            return message
+
+        await self.app(scope, receive_counted, send)
+
+
+async def read_text(request: Request) -> str:
+    try:
+        return (await request.body()).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise CoreflinkError("the request is not UTF-8 text") from None
+
+
+async def read_form(request: Request) -> dict[str, list[str]]:
+    """The fields of the query and of a form body together.
+
+    Starlette's own parser would put U+FFFD in place of bytes that are not UTF-8, silently.
+    """
+    if request.headers.get("content-type", "").startswith(("multipart/", "application/json")):
+        raise HTTPException(415, "send the fields as application/x-www-form-urlencoded")
+    try:
+        fields = request.scope["query_string"] + b"&" + await request.body()
+        return parse_qs(fields.decode(), keep_blank_values=True, errors="strict")
+    except UnicodeDecodeError:
+        raise CoreflinkError("the request is not UTF-8 text") from None

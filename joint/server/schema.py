@@ -1,0 +1,33 @@
+"""What `/annotate` takes and gives, for validation and for the OpenAPI description."""
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from joint.document import Candidate, Mention
+
+
+class Text(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "Ada met Babbage."}]})
+
+    # A length bound also makes pydantic refuse half of a surrogate pair.
+    text: str = Field(min_length=0)
+    id: StrictInt | str | None = None
+
+
+class EntityRecord(BaseModel):
+    name: str
+    mentions: list[int] = Field(description="Positions in the document's mentions.")
+    title: str | None
+    qid: str | None
+    url: str | None
+    score: float | None
+    type: str | None
+    candidates: list[Candidate] = Field(default=[], description="Only with --explain.")
+
+
+class DocumentRecord(BaseModel):
+    """Offsets count code points, and `text[start:end]` is the mention."""
+
+    id: int | str | None
+    text: str
+    mentions: list[Mention]
+    entities: list[EntityRecord]

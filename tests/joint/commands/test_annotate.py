@@ -1,0 +1,138 @@
+import gzip
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from joint import cli
+
+TEXTS = ["Barack Obama spoke.", "", "😀 It rained in Nairobi.\r\n", "Microsoft hired."]
+
+
+@pytest.fixture(autouse=True)
+def corpus(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = [json.dumps({"id": number, "text": text}) + "\n" for number, text in enumerate(TEXTS)]
+    Path("in.jsonl").write_text("".join(lines))
+    return lines
+
+
+@pytest.fixture
+def command(starter_kb):
+    return ["annotate", "--kb", str(starter_kb), "--linker", "tagme", "--no-coref"]
+
+
+@pytest.fixture
+def annotate(command, capsys):
+    def run(*words):
+        status = cli.main([*command, *words])
+        return subprocess.CompletedProcess(words, status, *capsys.readouterr())
+
+    return run
+
+
+def test_a_pipe_gets_jsonl_and_stderr_names_the_kb(annotate, starter_kb):
+    result = annotate("in.jsonl")
+    documents = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(document["id"], document["text"]) for document in documents] == [*enumerate(TEXTS)]
+    assert documents[0]["entities"][0]["title"] == "Barack Obama"
+    assert documents[1] == {"id": 1, "text": "", "mentions": [], "entities": []}
+    assert (result.returncode, result.stderr.count("\n")) == (0, 1)
+    assert str(starter_kb) in result.stderr
+
+
+def test_stdin_is_one_text_or_jsonl(annotate, monkeypatch, corpus):
+    def pipe(text):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+
+    pipe(TEXTS[2])
+    assert annotate().stdout == annotate("--text", TEXTS[2]).stdout
+    pipe("".join(corpus))
+    assert annotate("-", "--jsonl").stdout == annotate("in.jsonl").stdout
+
+
+def test_an_outputs_name_picks_its_format_and_compression(annotate):
+    annotate("in.jsonl", "--output", "new/page.HTML")
+    annotate("in.jsonl", "--output", "out.jsonl.gz")
+    assert Path("new/page.HTML").read_text(encoding="utf-8").count("<article") == len(TEXTS)
+    assert (
+        gzip.decompress(Path("out.jsonl.gz").read_bytes()).decode() == annotate("in.jsonl").stdout
+    )
+
+
+def test_a_bad_record_is_skipped_and_the_status_says_so(annotate, corpus):
+    Path("bad.jsonl").write_text("".join([corpus[0], "{oops\n", *corpus[1:]]))
+    result = annotate("bad.jsonl")
+    assert (result.returncode, result.stdout) == (3, annotate("in.jsonl").stdout)
+    assert "bad.jsonl:2: not JSON" in result.stderr
+
+
+def test_resuming_from_any_point_gives_the_same_file(annotate):
+    output = Path("out.jsonl")
+    annotate("in.jsonl", "--output", "out.jsonl", "--resume")
+    whole = output.read_bytes()
+    line_end, emoji = whole.index(b"\n"), whole.index("😀".encode())
+    for size in (0, 3, line_end, line_end + 1, emoji + 2, len(whole)):
+        output.write_bytes(whole[:size])
+        assert annotate("in.jsonl", "--output", "out.jsonl", "--resume").returncode == 0
+        assert output.read_bytes() == whole
+
+
+def test_resuming_does_not_redo_finished_documents(annotate):
+    finished = json.dumps({"id": 0, "text": TEXTS[0], "entities": "kept"}) + "\n"
+    Path("out.jsonl").write_text(finished)
+    annotate("in.jsonl", "--output", "out.jsonl", "--resume")
+    lines = Path("out.jsonl").read_text(encoding="utf-8").splitlines(keepends=True)
+    assert (lines[0], len(lines)) == (finished, len(TEXTS))
+
+
+def test_results_are_written_before_the_input_is_all_read(annotate, monkeypatch):
+    line = b'{"text": "Paris"}' + b" " * 1000 + b"\n"
+    written = []
+
+    class Input(io.BytesIO):
+        def read1(self, size):
+            written.append(Path("out.jsonl").exists())
+            return super().read1(size)
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Input(line * 600)))
+    annotate("--jsonl", "--output", "out.jsonl")
+    assert written[-2]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("latin.txt", "latin.txt is not UTF-8"),
+        ("gone.txt", "no such file: gone.txt"),
+        ("in.jsonl --text Hi", "not both"),
+        ("in.jsonl --kb gone", "gone does not exist"),
+        ("in.jsonl --kb .", "not a finished KB"),
+        ("in.jsonl --no-links", "nothing to do"),
+        ("in.jsonl --resume", "cannot resume: out.jsonl:1"),
+        ("in.jsonl --resume --format html", "uncompressed JSONL"),
+        ("out.jsonl", "would overwrite"),
+    ],
+)
+def test_a_fault_is_one_line_and_leaves_the_output_as_it_was(annotate, words, cause):
+    Path("latin.txt").write_bytes("café".encode("latin-1"))
+    Path("out.jsonl").write_text("earlier work")
+    result = annotate(*words.split(), "--output", "out.jsonl")
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert cause in result.stderr
+    assert Path("out.jsonl").read_text() == "earlier work"
+
+
+def test_tagme_alone_needs_no_torch_and_writes_utf8_in_any_locale(command):
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "joint.annotate", *command[1:], "in.jsonl"],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+        check=True,
+    )
+    assert "😀" in result.stdout.decode()
+    assert not {b"torch", b"transformers", b"onnxruntime"} & set(result.stderr.split())
