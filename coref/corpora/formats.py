@@ -26,7 +26,7 @@ _FIRST_LINES = {
     Format.TNE: re.compile(r"\{"),
     Format.GAP: re.compile(r"ID\s*\tText\s*\t", re.IGNORECASE),
     Format.COREFUD: re.compile(r"#\s*(newdoc|newpar|sent_id|text|global\.)|\d[\d.-]*\t"),
-    Format.WINOBIAS: re.compile(r"\d+ .*\[.*\]"),
+    Format.WINOBIAS: re.compile(r"\d+\s.*\[.*\]"),
 }
 _READERS: dict[Format, Callable[[Path], Iterator[GoldDocument]]] = {
     Format.CONLL2012: read_conll2012,

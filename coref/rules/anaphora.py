@@ -8,7 +8,7 @@ from coref.rules.hobbs import Treebank
 from coref.rules.pleonastic import is_pleonastic
 from coref.rules.speech import Voices
 
-_SENTENCES_BACK = {"he": 10, "she": 10, "it": 2, "they": 3}
+_SENTENCES_BACK = {"he": 10, "she": 10, "it": 1, "they": 2}
 _NEAREST = 40
 """How many mentions of one sentence are tried, so that time stays linear with no full stops."""
 _SALIENCE = {"subject": 0, "object": 1, "possessor": 1, "other": 2}
@@ -34,6 +34,12 @@ def link_pronouns(discourse: Discourse, voices: Voices, trees: Treebank | None) 
             and candidate.entity not in barred
             and not is_pleonastic(discourse.forms, candidate.start)
         ]
+        if mention.pronoun.family in ("he", "she") and not search.reflexive and not trees:
+            # Someone near whose gender is known comes before someone who merely might agree.
+            recent = mention.sentence - 1
+            candidates.sort(
+                key=lambda other: not (other.entity.gender and other.sentence >= recent)
+            )
         chosen = next((other for other in candidates if _agrees(mention, other)), None)
         if chosen is None and mention.pronoun.family == "they":
             chosen = next(filter(_takes_singular_they, candidates), None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from coref.document import Cluster
 from coref.mentions import FoundMention
 from coref.pronouns import Pronoun, pronoun_of
+from coref.rules.gender import stated_gender
 from textcore.words import Span, Words
 
 POSSESSIVE_MARKS = frozenset(["'s", "’s", "'", "’"])
@@ -92,7 +93,17 @@ class Discourse:
             forms.pop()
         pronoun = pronoun_of(self.words.forms[start]) if end - start == 1 else None
         source = pronoun or found
-        entity = Entity(source.gender, source.number)
+        entity = Entity(self._stated_gender(found) or source.gender, source.number)
         mention = Mention(found, self.words.sentence_of(start), forms, pronoun, entity)
         entity.mentions.append(mention)
         return mention
+
+    def _stated_gender(self, found: FoundMention) -> str | None:
+        if found.entity_type != "person" or found.number == "plural":
+            return None
+        start, end = found.span
+        if found.kind == "name":
+            # A title opens a name; elsewhere "King" or "Lord" is a surname.
+            titled = end - start > 1 and self.forms[start + 1] not in POSSESSIVE_MARKS
+            return stated_gender(self.forms[start]) if titled else None
+        return stated_gender(self.forms[found.head])

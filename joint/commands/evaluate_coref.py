@@ -169,7 +169,7 @@ def _scheme_of(keys: list[GoldDocument], found: Format) -> str:
 def _resolver(arguments: argparse.Namespace, scheme: str = "ontonotes") -> Resolve:
     scheme, method = arguments.scheme or scheme, arguments.method or METHODS[0]
     if arguments.knowledge or arguments.kb:
-        return _joint_resolver(arguments, scheme, method)
+        return _joint_resolver(arguments, method)
     from coref.resolver import Resolver
 
     resolver = Resolver(arguments.model, method=method, scheme=scheme, device=arguments.device)
@@ -177,13 +177,13 @@ def _resolver(arguments: argparse.Namespace, scheme: str = "ontonotes") -> Resol
     return lambda words, **given: resolver.resolve(words, **given).clusters
 
 
-def _joint_resolver(arguments: argparse.Namespace, scheme: str, method: str) -> Resolve:
+def _joint_resolver(arguments: argparse.Namespace, method: str) -> Resolve:
+    if arguments.scheme not in (None, "ontonotes"):
+        raise CoreflinkError("the joint model follows the ontonotes scheme only; drop --scheme")
     from indexes.locate import find_kb
     from joint import Annotator
 
     kb = find_kb(arguments.kb)
-    annotator = Annotator(
-        kb, model=arguments.model, method=method, scheme=scheme, device=arguments.device
-    )
-    print(f"Resolving in the {scheme} scheme, with the KB in {kb}", file=sys.stderr)
+    annotator = Annotator(kb, model=arguments.model, method=method, device=arguments.device)
+    print(f"Resolving in the ontonotes scheme, with the KB in {kb}", file=sys.stderr)
     return lambda words, syntax=None, **given: annotator.resolve_words(words, **given)

@@ -49,6 +49,7 @@ CASES = {
     "[A red van|subject object] came. [The van|subject object] left.": "A red van = The van",
     "[A red van|subject object] hit [the blue van|object object].": "",
     "[Bob|subject male] met [Ann|object female]. [She|subject] smiled.": "Ann = She",
+    "[Mrs. Lee|subject] met [Tim|object]. [He|subject] smiled.": "Tim = He",
     "[Bob|subject] met [Tim|object]. [He|subject] smiled.": "Bob = He",
     "[Bob|subject] met [the twins|object plural]. [They|subject] smiled.": "the twins = They",
     "[Bob|subject] left. [Tim|subject] missed [him|object].": "Bob = him",
