@@ -62,9 +62,9 @@ class TagmeLinker:
             for text in texts
         ]
 
-    def winners(self, text: str) -> list[Link]:
+    def winners(self, text: str, spans: Sequence[Span] | None = None) -> list[Link]:
         """Every spot's winning sense with its ρ, unpruned. They may overlap."""
-        votes = self.vote(text)
+        votes = self.vote(text, spans)
         spots, owner = votes.spots, votes.spots.spot[votes.wins]
         columns = spots.start[owner], spots.end[owner], spots.entity[votes.wins]
         return list(map(Link, *(each.tolist() for each in (*columns, votes.rho[votes.wins]))))

@@ -1,0 +1,1 @@
+"""ELQ (Li et al. 2020): a bi-encoder that finds mentions and their entities in one pass."""

@@ -1,0 +1,131 @@
+"""The scorer's evidence. All of it is a probability, a share or a rank, whatever the KB's size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from el.elq.biencoder import BiEncoder
+from el.elq.proposals import Proposals
+from el.elq.spelling import MATCH_FEATURES, Spelling, compare, folded_words
+from el.spotting import CAPITALISED, LOWER
+from indexes.anchors import REDIRECT, SHORT_TITLE, TITLE
+
+_CONTEXT_WORDS = 6
+_REMEMBERED = 20_000
+# Entities under this share of all links count as equally rare, in a sample as in all of Wikipedia.
+_LEAST_SHARE = 1e-6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """One row a candidate. `span` says whose it is, and ascends."""
+
+    span: NDArray[np.intp]
+    entity: NDArray[np.intp]
+    names: list[str]
+    features: NDArray[np.float32]
+
+
+class EvidenceFinder:
+    def __init__(self, model: BiEncoder) -> None:
+        self._model = model
+        self._links = max(model.kb.manifest.counts["inlinks"], 1)
+        self._titles: dict[int, tuple[Spelling, bool]] = {}
+
+    def find(self, proposals: Proposals) -> Evidence:
+        """At least one span must have a candidate."""
+        sizes = [len(found) for found in proposals.candidates]
+        span = np.repeat(np.arange(len(sizes)), sizes)
+        entity = np.array([each for found in proposals.candidates for each in found], np.intp)
+        sources = [source for found in proposals.candidates for source in found.values()]
+        ids, column = np.unique(entity, return_inverse=True)
+        titles = self._look_up(ids.tolist())
+
+        def span_best(values: NDArray) -> NDArray:
+            best = np.full(len(sizes), -np.inf)
+            np.maximum.at(best, span, values)
+            return best[span]
+
+        def nearby_best(values: NDArray) -> NDArray:
+            """The same entity's greatest value at this span or one that overlaps it."""
+            table = np.zeros((len(sizes), len(ids)))
+            table[span, column] = values
+            return (proposals.overlaps[span] * table[:, column].T).max(axis=1)
+
+        logits = proposals.text.logits(proposals.spans).clip(-12, 12)
+        leader = np.where(proposals.overlaps, logits, -np.inf).argmax(axis=1)
+        vectors = self._model.entities.vectors(ids)[column]
+        cosine = (vectors * proposals.vectors[span]).sum(axis=1)
+        odds = np.exp(self._model.mentions.scale * (cosine - span_best(cosine)))
+        dense = odds / np.bincount(span, odds)[span]
+        commonness = np.array([source.commonness for source in sources])
+        flags = np.array([source.flags for source in sources])
+        prior = commonness * proposals.spots.link_probability[span]
+        share = self._model.kb.inlinks.count(ids)[column] / self._links
+        popularity = np.log(np.maximum(share / _LEAST_SHARE, 1))
+        matches = np.array(self._matches(proposals, [titles[at][0] for at in column]), np.float32)
+        features = {
+            **{name: each[span] for name, each in _of_spans(proposals, logits, leader).items()},
+            "cosine": cosine,
+            "cosine_behind": span_best(cosine) - cosine,
+            "cosine_with_leader": (vectors * proposals.vectors[leader[span]]).sum(axis=1),
+            "dense_probability": dense,
+            "dense_nearby": nearby_best(dense * expit(logits)[span]),
+            "neighbour_rank": 1 / (1 + np.array([source.neighbour_rank for source in sources])),
+            "commonness": commonness,
+            "log_commonness": np.log(commonness + 1e-3),
+            "best_commonness": span_best(commonness),
+            "prior_nearby": nearby_best(prior),
+            "is_title": flags & TITLE > 0,
+            "is_redirect": flags & REDIRECT > 0,
+            "is_short_title": flags & SHORT_TITLE > 0,
+            "respelt_share": np.array([source.respelt_share for source in sources]),
+            "popularity": popularity,
+            "popularity_behind": span_best(popularity) - popularity,
+            "is_name": np.array([is_name for _, is_name in titles])[column],
+            **dict(zip(MATCH_FEATURES, matches.T, strict=True)),
+        }
+        table = np.array(list(features.values()), np.float32).T
+        return Evidence(span=span, entity=entity, names=list(features), features=table)
+
+    def _look_up(self, ids: list[int]) -> list[tuple[Spelling, bool]]:
+        known = self._titles = self._titles if len(self._titles) < _REMEMBERED else {}
+        for entity in self._model.kb.entities(each for each in ids if each not in known):
+            known[entity.id] = Spelling.of_title(entity.title), entity.is_name
+        return [known[each] for each in ids]
+
+    @staticmethod
+    def _matches(proposals: Proposals, titles: Sequence[Spelling]) -> list[tuple[float, ...]]:
+        words, remaining = proposals.text.words, iter(titles)
+        rows = []
+        for (first, end), found in zip(proposals.spans.tolist(), proposals.candidates, strict=True):
+            phrase = Spelling.of(words.text[slice(*words.characters((first, end)))])
+            around = words.forms[max(first - _CONTEXT_WORDS, 0) : end + _CONTEXT_WORDS]
+            context = frozenset(folded_words(" ".join(around)))
+            rows += [compare(phrase, next(remaining), context) for _ in found]
+        return rows
+
+
+def _of_spans(proposals: Proposals, logits: NDArray, leader: NDArray) -> dict[str, NDArray]:
+    """A span's leader is the most probable mention among it and those that it overlaps."""
+    first, end = proposals.spans.T
+    link_probability = proposals.spots.link_probability
+    is_within = (first[:, None] >= first) & (end[:, None] <= end) & ~np.eye(len(end), dtype=bool)
+    return {
+        "mention_logit": logits,
+        "mention_probability": expit(logits),
+        "leader_probability": expit(logits[leader]),
+        "behind_leader": logits[leader] - logits,
+        "share_of_leader": ((end - first) / (end - first)[leader]).clip(max=3),
+        "leader_link_probability": link_probability[leader],
+        "length": np.log(end - first),
+        "link_probability": link_probability,
+        "log_link_probability": np.log(link_probability + 1e-3),
+        "outer_link_probability": (is_within * link_probability).max(axis=1),
+        "inner_link_probability": (is_within.T * link_probability).max(axis=1),
+        "is_lower": proposals.spots.case == LOWER,
+        "is_capitalised": proposals.spots.case == CAPITALISED,
+    }

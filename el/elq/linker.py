@@ -1,0 +1,60 @@
+"""The default ELQ linker: the bi-encoder and the anchor dictionary, weighed by the scorer."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from el.elq.biencoder import BiEncoder
+from el.elq.features import EvidenceFinder
+from el.elq.mention_encoder import EncodedText
+from el.elq.proposals import Proposals, propose
+from el.elq.scorer import Scorer
+from el.links import Link, without_overlaps
+from indexes.knowledge_base import KnowledgeBase
+
+THRESHOLD = 0.35
+_AGREEMENT = 0.25
+"""A span with this share of a link's score for the same entity may lend the link its bounds."""
+
+
+class ElqLinker:
+    """A link's score is the probability that it is right. A span that nothing fits has no link."""
+
+    def __init__(self, model: BiEncoder, *, scorer: Scorer, threshold: float | None = None) -> None:
+        self.model, self._scorer = model, scorer
+        self.threshold = THRESHOLD if threshold is None else threshold
+        self._finder = EvidenceFinder(model)
+
+    @classmethod
+    def open(
+        cls,
+        kb: KnowledgeBase,
+        *,
+        weights: Path | None = None,
+        device: str = "auto",
+        threshold: float | None = None,
+    ) -> "ElqLinker":
+        model = BiEncoder.open(kb, weights=weights, device=device)
+        return cls(model, scorer=Scorer.load(weights), threshold=threshold)
+
+    def link(self, texts: Sequence[str]) -> list[list[Link]]:
+        return list(map(self.link_encoded, self.model.mentions.encode(texts)))
+
+    def link_encoded(self, text: EncodedText) -> list[Link]:
+        parts = propose(text, self.model.kb.anchors.lookup_many, self.model.entities)
+        return without_overlaps(link for part in parts for link in self._links(part))
+
+    def _links(self, proposals: Proposals) -> Iterator[Link]:
+        if not any(proposals.candidates):
+            return
+        evidence = self._finder.find(proposals)
+        scores = self._scorer.probabilities(evidence)
+        logits, spots = proposals.text.logits(proposals.spans), proposals.spots
+        for row in np.flatnonzero(scores >= self.threshold):
+            # The scorer judges the entity; the mention detector knows best where a name ends.
+            agree = (evidence.entity == evidence.entity[row]) & (scores >= _AGREEMENT * scores[row])
+            spans = evidence.span[agree & proposals.overlaps[evidence.span[row], evidence.span]]
+            best = spans[logits[spans].argmax()]
+            start, end = int(spots.start[best]), int(spots.end[best])
+            yield Link(start, end, int(evidence.entity[row]), float(scores[row]))

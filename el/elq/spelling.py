@@ -1,0 +1,94 @@
+"""How a phrase's spelling compares with a title's, and what a misspelt phrase may mean."""
+
+import unicodedata
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+import numpy as np
+import regex
+
+from el.spotting import Lookup
+
+MATCH_FEATURES = (
+    "shared_trigrams",
+    "same_words",
+    "phrase_in_title",
+    "title_in_phrase",
+    "same_last_word",
+    "initials",
+    "title_in_context",
+    "has_qualifier",
+)
+_WORD = regex.compile(r"[\p{L}\p{N}]+")
+_MARKS = regex.compile(r"\p{M}+")
+_QUALIFIER = regex.compile(r" \(|, ")
+_RESPELT_LENGTHS = range(5, 31)
+
+
+def folded_words(text: str) -> list[str]:
+    """Words without case or accents."""
+    if not text.isascii():
+        text = _MARKS.sub("", unicodedata.normalize("NFKD", text))
+    return _WORD.findall(text.casefold())
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    joined: str
+    last_word: str
+    initials: str
+    words: frozenset[str]
+    trigrams: frozenset[str]
+    qualifier: frozenset[str]
+
+    @classmethod
+    def of(cls, phrase: str, qualifier: str = "") -> "Spelling":
+        words = folded_words(phrase) or [phrase]
+        padded = f" {' '.join(words)} "
+        return cls(
+            joined="".join(words),
+            last_word=words[-1],
+            initials="".join(word[0] for word in phrase.split() if word[0].isupper()).casefold(),
+            words=frozenset(words),
+            trigrams=frozenset(padded[at : at + 3] for at in range(len(padded) - 2)),
+            qualifier=frozenset(folded_words(qualifier)),
+        )
+
+    @classmethod
+    def of_title(cls, title: str) -> "Spelling":
+        """What follows a comma or stands in brackets is a qualifier: "Paris, Texas"."""
+        return cls.of(*_QUALIFIER.split(title, maxsplit=1))
+
+
+def compare(phrase: Spelling, title: Spelling, context: frozenset[str]) -> tuple[float, ...]:
+    """The `MATCH_FEATURES`. `context` holds the words around the phrase."""
+    everything = title.words | title.qualifier
+    unsaid = everything - phrase.words
+    return (
+        2 * len(phrase.trigrams & title.trigrams) / (len(phrase.trigrams) + len(title.trigrams)),
+        phrase.joined == title.joined,
+        len(phrase.words & everything) / len(phrase.words),
+        len(phrase.words & title.words) / len(title.words),
+        phrase.last_word == title.last_word,
+        len(title.initials) > 1 and phrase.joined == title.initials,
+        len(unsaid & context) / max(len(unsaid), 1),
+        bool(title.qualifier),
+    )
+
+
+def respelt_senses(lookup: Lookup, phrase: str, count: int) -> dict[int, float]:
+    """The best senses of the anchors one typing error away, each with its share of their links."""
+    if len(phrase) not in _RESPELT_LENGTHS:
+        return {}
+    variants = set()
+    for at in range(len(phrase) + 1):
+        head, tail = phrase[:at], phrase[at:]
+        variants.update([head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]])
+        for letter in ascii_lowercase + " ":
+            variants.update([head + letter + tail, head + letter + tail[1:]])
+    anchors = lookup(sorted(variants))
+    entities, sense_of = np.unique(anchors.senses.entity, return_inverse=True)
+    weights = anchors.senses.commonness * (anchors.pages_linking[anchors.senses.anchor] + 1)
+    shares = np.bincount(sense_of, weights, len(entities)) / max(weights.sum(), 1)
+    best = np.argsort(-shares, kind="stable")[:count]
+    return dict(zip(entities[best].tolist(), shares[best].tolist(), strict=True))

@@ -1,0 +1,145 @@
+"""What ELQ trains on: short texts whose mentions point into the KB."""
+
+import random
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import regex
+
+from el.gold import read_gold
+from el.metrics import required
+from indexes.knowledge_base import KnowledgeBase
+from textcore.words import Span
+
+_WORD = regex.compile(r"\p{L}+")
+
+
+@dataclass(frozen=True)
+class Target:
+    start: int
+    end: int
+    entity: int | None
+    """None if the KB lacks it."""
+    counted: bool = False
+    """Whether this very link is among the KB's counts."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    targets: list[Target]
+    doubtful: list[Span] = field(default_factory=list)
+    """Capitalised words that no link covers. They may be mentions, so they are no negatives."""
+
+
+def bucket(name: str) -> int:
+    """A stable number from 0 to 9, by which entities are split."""
+    return zlib.crc32(name.encode(errors="replace")) % 10
+
+
+def is_held_out(title: str) -> bool:
+    """A tenth of all entities is in no training at all, as an answer or as a negative."""
+    return bucket(title) == 0
+
+
+@dataclass(frozen=True)
+class QuestionSplit:
+    """Split by entity, so the scorer learns how the encoder fares on what it has not met."""
+
+    encoder: list[Passage] = field(default_factory=list)
+    scorer: list[Passage] = field(default_factory=list)
+    held_out: list[Passage] = field(default_factory=list)
+
+
+def read_questions(paths: Iterable[Path], kb: KnowledgeBase) -> QuestionSplit:
+    split = QuestionSplit()
+    for document in (document for path in paths for document in read_gold(path)):
+        targets, names = [], []
+        for label in required(document):
+            entity = kb.find_title(label.title) if label.title else None
+            if entity is None and label.qid:
+                entity = kb.find_qid(label.qid)
+            targets.append(Target(label.start, label.end, entity))
+            names.append(str(label.qid) if entity is None else kb.entity(entity).title)
+        least = min(map(bucket, names), default=9)
+        part = split.held_out if least == 0 else split.scorer if least <= 2 else split.encoder
+        part.append(Passage(document.text, targets))
+    return split
+
+
+def recased(passage: Passage, text: str) -> Passage:
+    """The passage in another letter case, unless that would move its offsets."""
+    return replace(passage, text=text) if len(text) == len(passage.text) else passage
+
+
+def respelled(passage: Passage, place: int, form: str, target: Target) -> Passage:
+    """The passage with one of its mentions written as `form`, and meaning `target`'s entity."""
+    old = passage.targets[place]
+    shift = len(form) - (old.end - old.start)
+    targets = [
+        replace(each, start=each.start + shift, end=each.end + shift)
+        if each.start >= old.end
+        else each
+        for each in passage.targets
+    ]
+    targets[place] = replace(target, start=old.start, end=old.end + shift)
+    doubtful = [(a + shift, b + shift) if a >= old.end else (a, b) for a, b in passage.doubtful]
+    return Passage(passage.text[: old.start] + form + passage.text[old.end :], targets, doubtful)
+
+
+class Variants:
+    """Random variants of passages: another case, a typing error, another entity of one type."""
+
+    def __init__(self, *, kb: KnowledgeBase, links: Sequence[Passage]) -> None:
+        self._kb = kb
+        self._by_type: dict[str, list[tuple[str, Target]]] = defaultdict(list)
+        named = [
+            (passage.text[target.start : target.end], target)
+            for passage in links
+            for target in passage.targets
+        ]
+        entities = kb.entities(target.entity or 0 for _, target in named)
+        for pair, entity in zip(named, entities, strict=True):
+            if entity.types and entity.is_name and pair[1].entity is not None:
+                self._by_type[entity.types[0]].append(pair)
+
+    def of_link_passage(self, passage: Passage, rng: random.Random) -> Passage:
+        passage = self._misspelt(passage, rng)
+        [change] = rng.choices([str, str.lower, str.upper], [60, 36, 4])
+        return recased(passage, change(passage.text))
+
+    def of_question(self, passage: Passage, rng: random.Random) -> Passage:
+        passage = self._misspelt(passage, rng)
+        [change] = rng.choices([str.lower, self._with_capitals, str.capitalize], [65, 25, 10])
+        passage = recased(passage, change(passage.text))
+        if rng.random() < 0.25:
+            return replace(passage, text=passage.text.removesuffix("?"))
+        return passage
+
+    def swapped(self, passage: Passage, rng: random.Random) -> Passage:
+        """The same question about other entities, named as some link names them."""
+        for place, target in enumerate(passage.targets):
+            types = () if target.entity is None else self._kb.entity(target.entity).types
+            if types and (others := self._by_type.get(types[0])):
+                passage = respelled(passage, place, *rng.choice(others))
+        return passage
+
+    def _with_capitals(self, text: str) -> str:
+        """Capitalise the first word, and those that Wikipedia mostly capitalises."""
+        shares = iter(self._kb.anchors.lookup_many(_WORD.findall(text)).capitalised_share)
+        text = _WORD.sub(lambda word: word[0].title() if next(shares) >= 0.5 else word[0], text)
+        return text[:1].upper() + text[1:].replace("'S", "'s")
+
+    def _misspelt(self, passage: Passage, rng: random.Random) -> Passage:
+        for place, target in enumerate(passage.targets):
+            form = passage.text[target.start : target.end]
+            if len(form) > 5 and rng.random() < 0.04:
+                at = rng.randrange(1, len(form) - 1)
+                a, b = form[at : at + 2]
+                typed = rng.choice([b, b + a, a + a + b, rng.choice("aeiou") + b])
+                form = form[:at] + typed + form[at + 2 :]
+                passage = respelled(passage, place, form, replace(target, counted=False))
+        return passage

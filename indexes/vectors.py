@@ -1,0 +1,135 @@
+"""One unit vector for each entity, in a FAISS index: exact when small, IVF-PQ when large."""
+
+import json
+from dataclasses import asdict, dataclass
+from math import gcd, log2
+from pathlib import Path
+
+import faiss
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from textcore.errors import CoreflinkError
+from textcore.files import atomic_path
+
+VECTORS_FILE, ORIGIN_FILE = "vectors.faiss", "vectors.json"
+EXACT_LIMIT = 50_000
+"""The most entities of a KB that keeps its vectors whole."""
+TRAINING_SIZE = 262_144
+"""A larger KB's index is exact until it holds this many, or all; they train its quantisers."""
+
+# 48 one-byte codes are the most whose fp32 look-up table fits every GPU's shared memory.
+_CODE_BYTES = 48
+_PROBES = 32
+_GPU_NEIGHBOURS = 2048
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """The fingerprints of what the vectors were made from."""
+
+    entity_encoder: str
+    catalog: str
+
+    def write(self, folder: Path) -> None:
+        with atomic_path(folder / ORIGIN_FILE) as path:
+            path.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+
+    def check(self, folder: Path) -> None:
+        """Refuse the folder's vectors unless they have this origin."""
+        try:
+            found = Origin(**json.loads((folder / ORIGIN_FILE).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            raise _unusable(folder, "are damaged") from None
+        if found.entity_encoder != self.entity_encoder:
+            raise _unusable(folder, "are from another entity encoder")
+        if found.catalog != self.catalog:
+            raise _unusable(folder, "are those of another KB")
+
+
+def has_vectors(folder: Path) -> bool:
+    return (folder / VECTORS_FILE).is_file()
+
+
+class EntityVectors:
+    """The vectors of the entities 0 to `len(self) - 1`, which are the most linked."""
+
+    def __init__(self, index: faiss.Index, *, device: str = "cpu") -> None:
+        self._index = self._searched = index
+        if isinstance(index, faiss.IndexIVF):
+            index.nprobe = _PROBES
+        if device.startswith("cuda") and faiss.get_num_gpus():
+            self._resources = faiss.StandardGpuResources()
+            number = int(device.partition(":")[2] or 0)
+            self._searched = faiss.index_cpu_to_gpu(self._resources, number, index)
+        if isinstance(index, faiss.IndexIVF):
+            index.make_direct_map()
+
+    @classmethod
+    def open(cls, folder: Path, *, device: str = "cpu") -> "EntityVectors":
+        """Compressed codes stay on disk, memory-mapped, unless they go to a GPU."""
+        flags = faiss.IO_FLAG_MMAP | faiss.IO_FLAG_READ_ONLY if device == "cpu" else 0
+        return cls(_read(folder, flags), device=device)
+
+    def __len__(self) -> int:
+        return int(self._index.ntotal)
+
+    def get(self, ids: ArrayLike) -> NDArray[np.float32]:
+        """[ids, width]. Quantising shortens a vector, so each is made a unit vector again."""
+        return unit(self._index.reconstruct_batch(np.asarray(ids, np.int64)))
+
+    def search(self, queries: NDArray[np.float32], count: int) -> NDArray[np.int64]:
+        """[queries, count]: the ids of the greatest dot products, best first, then -1."""
+        if self._searched is not self._index and count > _GPU_NEIGHBOURS:
+            raise CoreflinkError(f"FAISS finds at most {_GPU_NEIGHBOURS} neighbours on a GPU")
+        return self._searched.search(queries, count)[1]
+
+
+class VectorWriter:
+    """Appends vectors in the order of their ids, for a KB that will hold `total`."""
+
+    def __init__(self, *, width: int, total: int, resume: Path | None = None) -> None:
+        self.index = _read(resume, 0) if resume else faiss.IndexFlatIP(width)
+        self._total = total
+
+    def __len__(self) -> int:
+        return int(self.index.ntotal)
+
+    def add(self, vectors: NDArray[np.float32]) -> None:
+        self.index.add(vectors)
+        sample = min(self._total, TRAINING_SIZE)
+        is_exact = not isinstance(self.index, faiss.IndexIVF)
+        if is_exact and self._total > EXACT_LIMIT and len(self) >= sample:
+            held = self.index.reconstruct_n(0, len(self))
+            self.index = _compressed_index(held[:sample], self._total)
+            self.index.add(held)
+
+    def save(self, folder: Path) -> None:
+        with atomic_path(folder / VECTORS_FILE) as path, path.open("wb") as stream:
+            faiss.write_index(self.index, faiss.PyCallbackIOWriter(stream.write))
+
+
+def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+def _compressed_index(sample: NDArray[np.float32], total: int) -> faiss.Index:
+    lists = min(2 ** round(log2(total) / 2 + 0.5), 4096)
+    width = sample.shape[1]
+    layout = f"IVF{lists},PQ{gcd(width, _CODE_BYTES)}np"
+    index = faiss.index_factory(width, layout, faiss.METRIC_INNER_PRODUCT)
+    index.pq.cp.niter = 10
+    index.train(sample)
+    return index
+
+
+def _read(folder: Path, flags: int) -> faiss.Index:
+    try:
+        return faiss.read_index(str(folder / VECTORS_FILE), flags)
+    except RuntimeError:
+        raise _unusable(folder, "are damaged") from None
+
+
+def _unusable(folder: Path, fault: str) -> CoreflinkError:
+    remedy = f"coreflink kb embed --kb {folder} --restart"
+    return CoreflinkError(f"the entity vectors in {folder} {fault}; make them again with: {remedy}")
