@@ -1,4 +1,4 @@
-"""The names of the clustering methods and annotation schemes. Light, so that --help can list them."""
+"""The names of the clustering methods and annotation schemes. Light enough for --help."""
 
 METHODS = ("entity", "ranking", "best-first", "closest-first", "rules")
 SCHEMES = ("ontonotes", "gum", "litbank", "tne")

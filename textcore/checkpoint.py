@@ -55,7 +55,7 @@ def load_checkpoint(folder: Path, kind: str) -> Checkpoint:
     except (OSError, ValueError, SafetensorError) as error:
         raise CoreflinkError(f"{folder} is not a readable {kind} checkpoint: {error}") from None
     if not isinstance(header, dict) or header.get("kind") != kind:
-        raise CoreflinkError(f"{folder} does not hold a {kind} checkpoint")
+        raise CoreflinkError(f"{folder} holds no {kind} checkpoint")
     if header["format_version"] > FORMAT_VERSION:
         raise CoreflinkError(f"{folder} was saved by a newer coreflink; upgrade to open it")
     tensors = {}

@@ -10,7 +10,7 @@ _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 
 
 def model_folder(name: str) -> Path:
-    """A folder that holds `name`'s config, tokenizer and weights. Only a first use needs the net."""
+    """A folder that holds `name`'s config, tokenizer and weights. Only first use downloads."""
     folders = [Path(name)]
     if local_models := os.environ.get("COREFLINK_MODELS"):
         folders.append(Path(local_models) / Path(name).name)

@@ -11,7 +11,7 @@ import regex
 Span = tuple[int, int]
 """Start and end, end exclusive: code points or word positions, as the name in use says."""
 
-_ABBREVIATIONS = (
+ABBREVIATIONS = (
     "Mr|Mrs|Ms|Messrs|Dr|Prof|Rev|Hon|Sen|Rep|Gov|Pres|Gen|Col|Maj|Capt|Lt|Sgt|Adm|St|Mt|Ft|Jr|Sr"
     "|Inc|Corp|Co|Ltd|Bros|Ave|Blvd|Jan|Feb|Aug|Sept|Sep|Oct|Nov|Dec|vs|v|Ph\\.D"
 )
@@ -21,7 +21,7 @@ _WORD = regex.compile(
     rf"""
     https?://[^\s<>"]*[^\s<>".,;:!?)\]'’”]
     | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
-    | (?:\p{{L}}\.){{2,}} | (?:{_ABBREVIATIONS})\. | [A-HJ-Z]\.(?=[ ]\p{{Lu}})
+    | (?:\p{{L}}\.){{2,}} | (?:{ABBREVIATIONS})\. | [A-HJ-Z]\.(?=[ ]\p{{Lu}})
     | \p{{N}}+(?:[.,:]\p{{N}}+)+{_LETTER}*
     | (?<={_LETTER}|\.){_CLITIC}
     | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|['’&](?=\p{{L}})))*

@@ -1,0 +1,29 @@
+"""What the network makes of one text, as plain arrays. Clustering and linking both start here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from coref.mentions import FoundMention
+from textcore.words import Span, Words
+
+LIKELY = 0.5
+"""A span that nothing links to counts as a mention from this probability on."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    words: Words
+    scheme: str
+    mentions: list[FoundMention]
+    """All candidates, doubtful ones included, in text order, the longer first."""
+    antecedents: np.ndarray
+    """[mentions, kept]: indices of earlier mentions."""
+    scores: np.ndarray
+    """[mentions, kept]: -inf where there is no such antecedent. Having none at all scores 0."""
+    pair_logits: np.ndarray
+    """[mentions, kept]: the mention-pair classifier's verdicts."""
+    names: dict[Span, float]
+    """The probability that a span is a bare name, for spans where it is not negligible."""
+    tags: list[str]
+    """Each word's predicted Penn Treebank tag."""

@@ -1,0 +1,1 @@
+"""The span-ranking network."""

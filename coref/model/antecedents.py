@@ -1,0 +1,99 @@
+"""Scores each mention's antecedents: a cheap bilinear cut, then a feed-forward net."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from coref.model.config import RankerConfig, proposing_channels
+from coref.model.layers import Dropout, bucket, feed_forward, rows
+from coref.model.pair_features import FEATURE_COUNT, LIKENESS_COUNT, WORD_EDGES, likeness, relations
+from coref.model.table import MentionTable
+from coref.options import SCHEMES
+
+_COARSE_WIDTH = 128
+
+
+@dataclass(frozen=True)
+class AntecedentScores:
+    """A score is -inf where there is no such antecedent. Having none at all scores 0."""
+
+    coarse: Tensor
+    """[anaphors, mentions]"""
+    antecedents: Tensor
+    """[anaphors, kept]: rows of the table."""
+    scores: Tensor
+    """[anaphors, kept, schemes]"""
+    pair_logits: Tensor
+    """[anaphors, kept]: a mention-pair classifier's verdicts on the same pairs."""
+
+
+class AntecedentScorer(nn.Module):
+    """s(i, j) = m(i) + m(j) + coarse(i, j) + c([g_i, g_j, g_i ∘ g_j, features])
+
+    m and c have one output that all schemes share and one for each scheme's difference from it,
+    so every corpus teaches every scheme, and one pass scores them all.
+    """
+
+    def __init__(self, config: RankerConfig) -> None:
+        super().__init__()
+        width, outputs = config.pair_width, 1 + len(SCHEMES)
+        self.kept = config.max_antecedents
+        self.sizes = [width, width, _COARSE_WIDTH]
+        self.dropout = Dropout(config.dropout)
+        self.as_anaphor = nn.Linear(config.width, sum(self.sizes))
+        self.as_antecedent = nn.Linear(config.width, sum(self.sizes))
+        self.mention = feed_forward(config.width, width, 2 * outputs)
+        self.confidence = feed_forward(2, 16, 2)
+        self.coarse_likeness = nn.Parameter(torch.full((LIKENESS_COUNT,), 0.1))
+        self.coarse_distance = nn.Parameter(-0.03 * torch.arange(len(WORD_EDGES) + 1.0))
+        self.combine = nn.Linear(width + FEATURE_COUNT, width)
+        self.deepen = nn.Linear(width, width // 2)
+        self.output = nn.Linear(width // 2, outputs)
+        self.pair_classifier = feed_forward(width // 2 + 1, 32, 1)
+
+    def forward(self, table: MentionTable, count: int, scheme: str) -> AntecedentScores:
+        """Score the last `count` mentions. `scheme` decides which antecedents survive the cut."""
+        anaphors = table.select(slice(-count, None))
+        vectors = self.dropout(table.vector)
+        own = self.as_anaphor(vectors[-count:]).split(self.sizes, dim=1)
+        other = self.as_antecedent(vectors).split(self.sizes, dim=1)
+        as_anaphor, as_antecedent = self._mention_scores(table, vectors).unbind(dim=1)
+        as_anaphor = as_anaphor[-count:]
+
+        alike = likeness(anaphors, table)
+        distance = bucket(anaphors.start[:, None] - table.end, WORD_EDGES)
+        # These few weights must grow large, so they are scaled up to learn faster.
+        cheap = 10 * (alike @ self.coarse_likeness + rows(self.coarse_distance, distance))
+        cheap = cheap + own[2] @ other[2].T / _COARSE_WIDTH**0.5
+        order = torch.arange(len(table), device=cheap.device)
+        cheap = cheap.masked_fill(order >= order[-count:, None], -torch.inf)
+        column = SCHEMES.index(scheme)
+        coarse = cheap + as_anaphor[:, column, None] + as_antecedent[:, column]
+        antecedents = coarse.topk(min(self.kept, len(table)), dim=1).indices
+
+        alike = alike.gather(1, antecedents[..., None].expand(-1, -1, LIKENESS_COUNT))
+        features = 3 * torch.cat([alike, relations(anaphors, table, antecedents)], dim=-1)
+        product = own[1][:, None] * rows(other[1], antecedents)
+        hidden = self.combine(torch.cat([product, features], dim=-1))
+        hidden = torch.relu(hidden + own[0][:, None] + rows(other[0], antecedents))
+        hidden = torch.relu(self.deepen(hidden))
+        scores = _by_scheme(self.output(hidden)) + cheap.gather(1, antecedents)[..., None]
+        scores = scores + as_anaphor[:, None] + rows(as_antecedent, antecedents)
+
+        ranked = scores[..., column, None].detach()
+        pair_inputs = torch.cat([hidden.detach(), ranked.clamp(-20, 20) / 4], dim=-1)
+        pair_logits = self.pair_classifier(pair_inputs).masked_fill(ranked.isinf(), -torch.inf)
+        return AntecedentScores(coarse, antecedents, scores, pair_logits[..., 0])
+
+    def _mention_scores(self, table: MentionTable, vectors: Tensor) -> Tensor:
+        """[mentions, (as anaphor, as antecedent), schemes]"""
+        scores = _by_scheme(self.mention(vectors).view(len(table), 2, -1))
+        # Only under OntoNotes' scheme do doubtful spans compete, so only there does doubt count.
+        logits = table.span_logits[:, proposing_channels("ontonotes")].clamp(-6, 4)
+        doubt = self.confidence(logits / 2) + 0.5 * nn.functional.logsigmoid(logits.amax(1, True))
+        return scores + doubt[..., None] * scores.new_tensor([s == "ontonotes" for s in SCHEMES])
+
+
+def _by_scheme(outputs: Tensor) -> Tensor:
+    return outputs[..., :1] + 0.5 * outputs[..., 1:]

@@ -1,0 +1,47 @@
+"""The span ranker's settings, and the label sets that fix the order of its outputs."""
+
+from dataclasses import dataclass
+
+from coref.mentions import ENTITY_TYPES, GENDERS, KINDS, NUMBERS, ROLES
+from coref.options import SCHEMES
+
+CHANNELS = (*SCHEMES, "name")
+"""What a span can be: a mention under each scheme, or a bare name."""
+NAME_CHANNEL = CHANNELS.index("name")
+ATTRIBUTES: dict[str, tuple[str, ...]] = {
+    "kind": KINDS,
+    "entity_type": ENTITY_TYPES,
+    "gender": GENDERS,
+    "number": NUMBERS,
+    "role": ROLES,
+}
+TAGS = tuple(
+    "other NN NNS NNP NNPS IN DT JJ JJR JJS PRP PRP$ RB VB VBD VBP VBZ VBN VBG CC CD TO MD UH WDT "
+    "WRB WP RP POS EX , . : HYPH".split()
+)
+RELATIONS = tuple(
+    "other punct case det nsubj root amod advmod obj obl nmod conj cc mark compound aux cop advcl "
+    "nmod:poss xcomp acl:relcl flat acl discourse ccomp parataxis nsubj:pass nummod appos expl "
+    "iobj nmod:desc vocative".split()
+)
+
+
+def proposing_channels(scheme: str) -> list[int]:
+    """OntoNotes marks no singletons, so under it GUM's fuller labels propose spans as well."""
+    return [CHANNELS.index(name) for name in (scheme, "gum")[: 1 + (scheme == "ontonotes")]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankerConfig:
+    encoder: str = "distilbert/distilroberta-base"
+    encoder_layers: tuple[int, ...] = (3, 4, 5)
+    encoder_width: int = 768
+    window_size: int = 384
+    width: int = 384
+    span_width: int = 160
+    pair_width: int = 192
+    max_span_words: int = 40
+    spans_per_word: float = 0.4
+    max_antecedents: int = 32
+    input_dropout: float = 0.3
+    dropout: float = 0.2

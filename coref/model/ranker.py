@@ -1,0 +1,92 @@
+"""The span ranker (Lee et al. 2017, 2018) on top of a frozen encoder."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from coref.model.antecedents import AntecedentScorer
+from coref.model.config import CHANNELS, RELATIONS, TAGS, RankerConfig, proposing_channels
+from coref.model.layers import Dropout, small_embedding
+from coref.model.proposer import SpanProposer, SpanScores
+from coref.model.spans import Described, Passage, SpanDescriber
+from coref.model.surface import SHAPE_COUNT, Surface
+from textcore.checkpoint import load_checkpoint, save_checkpoint
+from textcore.words import Span
+
+SHIPPED_RANKER = Path(__file__).parents[1] / "weights" / "ranker"
+_KIND = "span-ranker"
+_GIVEN_LOGIT = 4.0
+
+
+class SpanRanker(nn.Module):
+    state_mean: Tensor
+    state_scale: Tensor
+
+    def __init__(self, config: RankerConfig) -> None:
+        super().__init__()
+        self.config = config
+        inputs = config.encoder_width * len(config.encoder_layers)
+        self.register_buffer("state_mean", torch.zeros(inputs))
+        self.register_buffer("state_scale", torch.ones(inputs))
+        self.input_dropout = Dropout(config.input_dropout)
+        self.dropout = Dropout(config.dropout)
+        self.project = nn.Linear(inputs, config.width)
+        self.shapes = small_embedding(SHAPE_COUNT, config.width)
+        self.input_norm = nn.LayerNorm(config.width)
+        self.recurrent = nn.LSTM(config.width, config.width // 2, bidirectional=True)
+        self.tagger = nn.Linear(config.width, len(TAGS) + len(RELATIONS))
+        self.proposer = SpanProposer(config)
+        self.describer = SpanDescriber(config)
+        self.scorer = AntecedentScorer(config)
+
+    def read(self, states: np.ndarray, surface: Surface, offset: int = 0) -> Passage:
+        """states: the encoder's [words, layers * encoder width], for the words from `offset` on."""
+        device = self.state_mean.device
+        encoded = torch.from_numpy(states).to(device, torch.float32, copy=True)
+        encoded = encoded.sub_(self.state_mean).mul_(self.state_scale)
+        shapes = torch.as_tensor(surface.shapes[offset : offset + len(states)], device=device)
+        words = self.project(self.input_dropout(encoded)) + 3 * self.shapes(shapes).sum(dim=1)
+        words = self.input_norm(words)
+        context, _ = self.recurrent(self.dropout(words)[:, None])
+        return Passage(surface, offset, encoded, 0.7 * words + 2 * context[:, 0])
+
+    def tag(self, passage: Passage) -> list[Tensor]:
+        """Logits of each word's part of speech, and of its dependency relation."""
+        return self.tagger(self.dropout(passage.words)).split([len(TAGS), len(RELATIONS)], dim=1)
+
+    def score_spans(self, passage: Passage) -> SpanScores:
+        ends = passage.surface.sentence_end[passage.offset : passage.offset + len(passage.words)]
+        return self.proposer(passage.words, ends - passage.offset)
+
+    def describe_best(self, passage: Passage, scores: SpanScores, scheme: str) -> Described | None:
+        """The best spans under a scheme; None if no span is likely at all."""
+        limit = int(self.config.spans_per_word * len(passage.words)) + 4
+        kept = scores.best(proposing_channels(scheme), limit)
+        return self._describe(passage, scores.spans[kept], scores.logits[kept])
+
+    def describe_given(self, passage: Passage, spans: list[Span]) -> Described | None:
+        """Spans that are known to be mentions, counted from the passage's start."""
+        given = torch.tensor(spans, device=passage.words.device)
+        logits = passage.words.new_full((len(spans), len(CHANNELS)), _GIVEN_LOGIT)
+        return self._describe(passage, given, logits)
+
+    def _describe(self, passage: Passage, spans: Tensor, logits: Tensor) -> Described | None:
+        if not len(spans):
+            return None
+        order = (spans[:, 0] * (len(passage.words) + 1) - spans[:, 1]).argsort()
+        return self.describer(passage, spans[order], logits[order])
+
+    def save(self, folder: Path) -> None:
+        state = {name: t.detach().cpu().half().numpy() for name, t in self.state_dict().items()}
+        save_checkpoint(folder, _KIND, asdict(self.config), state)
+
+    @classmethod
+    def load(cls, folder: Path) -> "SpanRanker":
+        checkpoint = load_checkpoint(folder, _KIND)
+        layers = tuple(checkpoint.config["encoder_layers"])
+        ranker = cls(RankerConfig(**{**checkpoint.config, "encoder_layers": layers}))
+        ranker.load_state_dict({n: torch.from_numpy(t) for n, t in checkpoint.tensors.items()})
+        return ranker.eval()

@@ -1,0 +1,95 @@
+"""Coreference for one text: the encoder, the span ranker and a clustering method together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from coref.analysis import LIKELY, Analysis
+from coref.clustering import Groups, group_mentions
+from coref.document import Cluster, Syntax
+from coref.model.ranker import SHIPPED_RANKER, SpanRanker
+from coref.model.reading import analyze
+from coref.options import METHODS, SCHEMES
+from textcore.devices import thread_count
+from textcore.encoder import Encoder
+from textcore.errors import CoreflinkError
+from textcore.words import Span, Words
+
+
+@dataclass(frozen=True)
+class Resolution:
+    analysis: Analysis
+    groups: Groups
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        """Word spans, singletons included."""
+        mentions = self.analysis.mentions
+        return [
+            [mentions[index].span for index in group]
+            for group in self.groups
+            if len(group) > 1 or mentions[group[0]].probability >= LIKELY
+        ]
+
+
+class Resolver:
+    def __init__(
+        self,
+        model: Path | None = None,
+        *,
+        method: str = "entity",
+        scheme: str = "ontonotes",
+        device: str = "auto",
+    ) -> None:
+        for value, choices in ((method, METHODS), (scheme, SCHEMES)):
+            if value not in choices:
+                raise CoreflinkError(f"{value!r} is not one of {', '.join(choices)}")
+        self.method, self.scheme = method, scheme
+        self.ranker = SpanRanker.load(model or SHIPPED_RANKER)
+        config = self.ranker.config
+        self.encoder = Encoder(config.encoder, layers=config.encoder_layers, device=device)
+        self.ranker.to(self.encoder.device)
+        if threads := thread_count():
+            torch.set_num_threads(threads)
+
+    def resolve(
+        self,
+        words: Words,
+        *,
+        speakers: Sequence[str | None] | None = None,
+        mentions: Sequence[Span] | None = None,
+        syntax: Syntax | None = None,
+    ) -> Resolution:
+        """`speakers` has one value a word. Only the `rules` method reads `syntax`."""
+        analysis = self.analyze(words, speakers=speakers, mentions=mentions)
+        return self.cluster(analysis, speakers=speakers, syntax=syntax)
+
+    def analyze(
+        self,
+        words: Words,
+        *,
+        speakers: Sequence[str | None] | None = None,
+        mentions: Sequence[Span] | None = None,
+    ) -> Analysis:
+        states = self.encoder.word_states(words, self.ranker.config.window_size)
+        return analyze(
+            self.ranker, words, states, scheme=self.scheme, speakers=speakers, given=mentions
+        )
+
+    def cluster(
+        self,
+        analysis: Analysis,
+        *,
+        speakers: Sequence[str | None] | None = None,
+        syntax: Syntax | None = None,
+    ) -> Resolution:
+        if self.method != "rules":
+            return Resolution(analysis, group_mentions(analysis, self.method))
+        from coref.rules import resolve_by_rules
+
+        likely = [mention for mention in analysis.mentions if mention.probability >= LIKELY]
+        clusters = resolve_by_rules(analysis.words, likely, speakers=speakers, syntax=syntax)
+        index_of = {mention.span: index for index, mention in enumerate(analysis.mentions)}
+        return Resolution(analysis, [[index_of[span] for span in spans] for spans in clusters])

@@ -1,0 +1,1 @@
+"""Trains the span ranker on the cached states of a frozen encoder."""

@@ -1,0 +1,102 @@
+"""A training example: one text, with everything that its corpus says about it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from coref.corpora.gap import GapExample
+from coref.document import Cluster, GoldDocument
+from coref.model.surface import Surface
+from coref.pronouns import pronoun_of
+from textcore.words import Span
+
+_ROLES = {
+    "nsubj": "subject",
+    "nsubj:pass": "subject",
+    "nsubj:outer": "subject",
+    "obj": "object",
+    "iobj": "object",
+    "nmod:poss": "possessor",
+    "appos": "apposition",
+    "compound": "modifier",
+    "amod": "modifier",
+}
+
+
+@dataclass(frozen=True)
+class MentionTruth:
+    head: int | None
+    attributes: dict[str, str]
+
+
+@dataclass
+class Example:
+    document: GoldDocument
+    """The words, speakers, syntax and mention labels. Its own clusters are not read."""
+    clusters: dict[str, list[Cluster]]
+    """By scheme. The first scheme chooses the candidates that all of them are trained on."""
+    exhaustive: bool = True
+    """False if only a few mentions are labelled, so that the other spans are no negatives."""
+    names: list[Span] | None = field(default=None)
+
+    @cached_property
+    def surface(self) -> Surface:
+        return Surface(self.document.words, self.document.speakers)
+
+    @cached_property
+    def truths(self) -> dict[Span, MentionTruth]:
+        truths = {}
+        for clusters in self.clusters.values():
+            for cluster in clusters:
+                gender = gender_of(self.document, cluster)
+                truths.update({span: _truth(self.document, span, gender) for span in cluster})
+        return truths
+
+
+def gap_example(gap: GapExample) -> Example:
+    right, wrong = (gap.a, gap.b) if gap.a_coref else (gap.b, gap.a)
+    clusters = [sorted([right, gap.pronoun]), [wrong]]
+    return Example(GoldDocument(gap.id, gap.words, []), {"ontonotes": clusters}, exhaustive=False)
+
+
+def gender_of(document: GoldDocument, cluster: Cluster) -> str | None:
+    """What the cluster's pronouns show, if they agree."""
+    pronouns = (
+        pronoun_of(document.words.forms[start]) for start, end in cluster if end == start + 1
+    )
+    genders = {pronoun.gender for pronoun in pronouns if pronoun and pronoun.gender}
+    return genders.pop() if len(genders) == 1 else None
+
+
+def _truth(document: GoldDocument, span: Span, gender: str | None) -> MentionTruth:
+    attributes = {"gender": gender} if gender else {}
+    label = document.labels.get(span)
+    if label and label.entity_type:
+        attributes["entity_type"] = label.entity_type
+        if label.entity_type not in ("person", "animal"):
+            attributes.setdefault("gender", "neuter")
+    tags, heads, relations = document.syntax.tags, document.syntax.heads, document.syntax.relations
+    if not (tags and heads and relations):
+        return MentionTruth(None, attributes)
+    inside = range(*span)
+    outward = [at for at in inside if heads[at] not in inside and relations[at] != "punct"]
+    head = next((at for at in outward if tags[at].startswith(("NN", "PRP"))), None)
+    head = (outward or inside)[0] if head is None else head
+    nearby = range(max(0, span[0] - 6), min(len(heads), span[1] + 2))
+    dependents = {relations[at] for at in nearby if heads[at] == head}
+    coordinated = any(heads[at] == head and relations[at] == "conj" for at in inside)
+    pronoun = pronoun_of(document.words.forms[head])
+    if tags[head].startswith("NNP"):
+        attributes["kind"] = "name"
+    else:
+        standalone = len(inside) == 1 and tags[head] in ("DT", "WP", "WDT")
+        attributes["kind"] = "pronoun" if tags[head].startswith("PRP") or standalone else "nominal"
+    if coordinated or tags[head] in ("NNS", "NNPS"):
+        attributes["number"] = "plural"
+    elif tags[head] in ("NN", "NNP"):
+        attributes["number"] = "singular"
+    elif pronoun and pronoun.number:
+        attributes["number"] = pronoun.number
+    attributes["role"] = (
+        "predicate" if "cop" in dependents else _ROLES.get(relations[head], "other")
+    )
+    return MentionTruth(head, attributes)

@@ -1,0 +1,83 @@
+"""The mixture of public corpora that the shipped model is trained on."""
+
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+from coref.corpora import read_corpus
+from coref.corpora.gap import read_gap
+from coref.training.examples import Example, gap_example
+from coref.training.name_labels import label_names
+from coref.training.variants import (
+    gendered_pronouns,
+    given_names,
+    lower_case,
+    shout_opening,
+    swap_genders,
+)
+
+NAME_LABELLED = slice(0, 3200, 4)
+"""The TNE training texts that get model-labelled names."""
+
+
+@dataclass(frozen=True)
+class Source:
+    examples: list[Example]
+    share: float = 1.0
+    """The part of the examples that each epoch draws."""
+
+
+def gum_examples(data: Path, split: str) -> list[Example]:
+    """GUM and OntoGUM label the same words, so one pass trains both schemes."""
+    onto = {d.id: d.clusters for d in read_corpus(data / f"ontogum.{split}.conllu.xz")}
+    return [
+        Example(document, {"ontonotes": onto[document.id], "gum": document.clusters})
+        for document in read_corpus(data / f"gum.{split}.conllu.xz")
+    ]
+
+
+def plain_examples(path: Path, scheme: str) -> list[Example]:
+    return [Example(document, {scheme: document.clusters}) for document in read_corpus(path)]
+
+
+def name_labelled_news(news: list[Example], work: Path, device: str) -> list[Example]:
+    labelled = news[NAME_LABELLED]
+    texts = [example.document.words for example in labelled]
+    for example, names in zip(
+        labelled, label_names(texts, work / "tne-names.json", device), strict=True
+    ):
+        example.names = names
+    return labelled
+
+
+def shipped_sources(data: Path, work: Path, device: str) -> list[Source]:
+    rng = random.Random(0)
+    gum = gum_examples(data, "train")
+    fiction = plain_examples(data / "litbank.train.conll.xz", "litbank")
+    news = plain_examples(data / "tne.train.jsonl.gz", "tne")
+    labelled = name_labelled_news(news, work, device)
+    # This Wikinews story is also a GUM document, and is kept out so that GUM's splits hold.
+    unlabelled = [e for e in news if e.names is None and e.document.id != "r1821"]
+    gap = [
+        gap_example(example)
+        for example in read_gap(data / "gap" / "gap-development.tsv")
+        if example.a_coref != example.b_coref
+    ]
+    names = given_names(gum + news + gap)
+
+    def swapped(examples: list[Example], count: int) -> list[Example]:
+        most = sorted(examples, key=lambda example: -gendered_pronouns(example.document))[:count]
+        return [swap_genders(example, names, rng) for example in most]
+
+    recased = [lower_case(example) for example in labelled[:160]]
+    recased += [shout_opening(example, rng) for example in labelled[160:280]]
+    return [
+        Source(gum, 0.8),
+        Source(swapped(gum, 30), 0.5),
+        Source(fiction, 0.4),
+        Source(labelled, 0.4),
+        Source(unlabelled, 0.15),
+        Source(swapped(unlabelled, 200), 0.3),
+        Source(recased, 0.25),
+        Source(gap, 0.45),
+    ]

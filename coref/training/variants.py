@@ -1,0 +1,95 @@
+"""Altered copies of training texts: genders swapped, or case changed. Word positions stay."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from coref.document import GoldDocument
+from coref.pronouns import pronoun_of
+from coref.training.examples import Example, gender_of
+from textcore.words import Words
+
+_PAIRS = (
+    "he:she himself:herself him:her man:woman men:women boy:girl boys:girls father:mother dad:mom "
+    "son:daughter sons:daughters brother:sister brothers:sisters husband:wife uncle:aunt "
+    "king:queen prince:princess mr.:ms. mr:ms sir:madam gentleman:lady gentlemen:ladies "
+    "spokesman:spokeswoman chairman:chairwoman businessman:businesswoman actor:actress "
+    "boyfriend:girlfriend grandfather:grandmother nephew:niece male:female"
+)
+_OPPOSITE = {a: b for pair in _PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
+_OPPOSITE |= {"his": "her", "hers": "his", "mrs.": "mr.", "mrs": "mr"}
+# After these, "her" is an object and not a possessive. Used only where a corpus has no tags.
+_AFTER_OBJECT = frozenset(
+    "a an the to in on at of for from with by as and or but that if when up out off into about "
+    "after before was is".split()
+)
+
+
+def given_names(examples: Sequence[Example]) -> dict[str, str]:
+    """Given name -> gender, for first words of two-word names that only ever take one pronoun."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for example in examples:
+        forms = example.document.words.forms
+        for cluster in next(iter(example.clusters.values())):
+            gender = gender_of(example.document, cluster)
+            pairs = {tuple(forms[start:end]) for start, end in cluster if end - start == 2}
+            if gender in ("male", "female"):
+                counts.update((a, gender) for a, b in pairs if a.istitle() and b.istitle())
+    common = {form for example in examples for form in example.document.words.forms}
+    both = Counter(name for name, _ in counts)
+    return {
+        name: gender
+        for name, gender in counts
+        if both[name] == 1 and name.isalpha() and name.lower() not in common
+    }
+
+
+def swap_genders(example: Example, names: dict[str, str], rng: random.Random) -> Example:
+    pools = {g: sorted(n for n in names if names[n] != g) for g in ("male", "female")}
+    forms, tags = example.document.words.forms, example.document.syntax.tags
+    renamed = {form: rng.choice(pools[names[form]]) for form in sorted(names.keys() & set(forms))}
+    swapped = []
+    for position, form in enumerate(forms):
+        opposite = _OPPOSITE.get(form.lower())
+        if form.lower() == "her":
+            following = forms[min(position + 1, len(forms) - 1)]
+            owning = following[0].isalnum() and following not in _AFTER_OBJECT
+            opposite = "his" if (tags[position] == "PRP$" if tags else owning) else "him"
+        if opposite:
+            swapped.append(opposite.capitalize() if form[0].isupper() else opposite)
+        else:
+            swapped.append(renamed.get(form, form))
+    return _with_forms(example, swapped)
+
+
+def gendered_pronouns(document: GoldDocument) -> int:
+    pronouns = map(pronoun_of, document.words.forms)
+    return sum(pronoun.gender in ("male", "female") for pronoun in pronouns if pronoun)
+
+
+def lower_case(example: Example) -> Example:
+    return _with_forms(example, [form.lower() for form in example.document.words.forms])
+
+
+def shout_opening(example: Example, rng: random.Random) -> Example:
+    """The first sentences as headlines are set: in capitals, or with each word capitalised."""
+    words = example.document.words
+    style, count = rng.choice([(str.upper, 1), (str.upper, 3), (_capitalise, 1)])
+    end = words.sentences[:count][-1][1]
+    return _with_forms(example, [*map(style, words.forms[:end]), *words.forms[end:]])
+
+
+def _capitalise(form: str) -> str:
+    return form[0].upper() + form[1:] if len(form) > 3 else form
+
+
+def _with_forms(example: Example, forms: list[str]) -> Example:
+    words = example.document.words
+    text, offsets, cursor = "", [], 0
+    for form, (start, end) in zip(forms, words.offsets, strict=True):
+        text += words.text[cursor:start] + form
+        offsets.append((len(text) - len(form), len(text)))
+        cursor = end
+    document = replace(example.document, words=Words(text, offsets, words.sentence_starts))
+    return replace(example, document=document)

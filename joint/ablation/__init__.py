@@ -1,0 +1,1 @@
+"""Measures what coreference and linking do for each other."""

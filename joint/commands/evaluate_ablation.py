@@ -1,0 +1,44 @@
+"""Score each part alone, a plain pipeline, each direction and both, on GUM and News-Fair.
+
+example:
+  coreflink evaluate ablation ../shared/data --split dev
+"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from joint.commands.annotator_options import probability
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", type=Path, metavar="DATA", help="the folder that holds coref/ and linking/")
+    add("--split", choices=["dev", "test"], default="test", help="default: %(default)s")
+    add("--kb", type=Path, metavar="DIR", help="default: $COREFLINK_KB, ./kb, the starter KB")
+    add("--threshold", type=probability, metavar="P", help="drop links that score under P")
+    add("--device", default="auto", help="where the encoders run: auto, cpu, cuda or cuda:N")
+    add("--json", action="store_true", help="print one object of fractions")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from coref.resolver import Resolver
+    from indexes.knowledge_base import KnowledgeBase
+    from indexes.locate import find_kb
+    from joint.ablation.report import ablate, format_report
+    from joint.chains import DEFAULT_THRESHOLD, ChainSettings
+    from joint.joint_model import JointModel
+
+    kb = KnowledgeBase(find_kb(arguments.kb))
+    print(f"Using the KB in {kb.path}", file=sys.stderr)
+    threshold = DEFAULT_THRESHOLD if arguments.threshold is None else arguments.threshold
+    report = ablate(
+        arguments.data,
+        arguments.split,
+        JointModel(kb, device=arguments.device),
+        Resolver(device=arguments.device).analyze,
+        ChainSettings(threshold=threshold),
+    )
+    print(json.dumps(report) if arguments.json else format_report(report))
+    return 0

@@ -1,0 +1,169 @@
+"""Linking helps coreference: what the KB says of two mentions' pages corrects their score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from coref.analysis import Analysis
+from coref.pronouns import pronoun_of
+from joint.linking.groups import Group
+from joint.network import Features, Network
+from joint.reading import Beliefs, Reading, favourite
+
+CONTEXT_FEATURES = (
+    "base_score", "behind_best", "anaphor_is_name", "anaphor_is_pronoun", "antecedent_is_name",
+    "antecedent_is_pronoun", "same_head", "distance", "plural_anaphor",
+)  # fmt: skip
+"""These hold no knowledge. They tell the network when knowledge matters."""
+_HOPELESS = -10.0
+
+
+@dataclass(frozen=True)
+class KnownPairs:
+    """The pairs of `Analysis.scores` of which the KB knows something."""
+
+    anaphor: np.ndarray
+    column: np.ndarray
+    features: Features
+
+
+def apply_knowledge(analysis: Analysis, pairs: KnownPairs, network: Network) -> Analysis:
+    """The correction is f(context, knowledge) - f(context, 0): no knowledge, no change."""
+    correction = network(pairs.features) - network(without_knowledge(pairs.features))
+    scores, pair_logits = analysis.scores.copy(), analysis.pair_logits.copy()
+    scores[pairs.anaphor, pairs.column] += correction
+    pair_logits[pairs.anaphor, pairs.column] += correction
+    return replace(analysis, scores=scores, pair_logits=pair_logits)
+
+
+def without_knowledge(features: Features) -> Features:
+    return replace(features, values=features.values * np.isin(features.names, CONTEXT_FEATURES))
+
+
+def known_pairs(
+    reading: Reading, groups: Sequence[Group], links: Sequence[Beliefs], own: Sequence[Beliefs]
+) -> KnownPairs:
+    """`links` are the groups' beliefs after a first pass; `own` are each name's by itself."""
+    analysis, mentions = reading.analysis, reading.analysis.mentions
+    named = [n if n is not None and not reading.names[n].is_topic else None for n in reading.held]
+    own_beliefs = [{} if name is None else own[name] for name in named]
+    of_name = {
+        name: link for group, link in zip(groups, links, strict=True) for name in group.names
+    }
+    pooled = [{} if name is None else of_name[name] for name in named]
+    for group, link in zip(groups, links, strict=True):
+        if group.names and not reading.names[group.names[0]].is_topic:
+            for index in group.mentions:
+                pooled[index] = link
+    own_page, own_sure = np.array([*map(favourite, own_beliefs)]).reshape(-1, 2).T
+    page, sure = np.array([*map(favourite, pooled)]).reshape(-1, 2).T
+
+    anaphor, column = np.nonzero(analysis.scores > _HOPELESS)
+    antecedent = analysis.antecedents[anaphor, column]
+    known = (sure[antecedent] > 0.05) | (own_sure[anaphor] > 0.05)
+    i, column, j = anaphor[known], column[known], antecedent[known]
+
+    heads = [analysis.words.forms[mention.head].lower() for mention in mentions]
+    is_name = np.array([name is not None for name in named], bool)
+    is_pronoun = np.array([mention.kind == "pronoun" for mention in mentions], bool)
+    is_nominal = ~is_name & ~is_pronoun
+    plural = np.array([mention.number == "plural" for mention in mentions], bool)
+    family = np.array([p.family if (p := pronoun_of(head)) else "" for head in heads], str)
+    starts = np.array([mention.span[0] for mention in mentions], float)
+    listed = _listed_senses(reading)
+    pairs = list(zip(i.tolist(), j.tolist(), strict=True))
+    forward = _Fit(reading, heads, describing=i, pages=page[j].astype(int), sure=sure[j])
+    backward = _Fit(reading, heads, describing=j, pages=own_page[i].astype(int), sure=own_sure[i])
+    scores = analysis.scores[i, column]
+    columns = {
+        "base_score": scores.clip(-8, 8) / 4,
+        "behind_best": (scores - analysis.scores.max(axis=1)[i]).clip(-8) / 4,
+        "anaphor_is_name": is_name[i],
+        "anaphor_is_pronoun": is_pronoun[i],
+        "antecedent_is_name": is_name[j],
+        "antecedent_is_pronoun": is_pronoun[j],
+        "same_head": np.array([heads[a] == heads[b] for a, b in pairs], bool),
+        "distance": np.log1p((starts[i] - starts[j]).clip(0, 1000)) / 4,
+        "plural_anaphor": plural[i],
+        "anaphor_has_page": own_sure[i],
+        "antecedent_has_page": sure[j],
+        "same_page": sure[j] * [own_beliefs[a].get(page[b], 0) for a, b in pairs],
+        "same_own_page": own_sure[i] * own_sure[j] * (own_page[i] == own_page[j]),
+        "different_pages": own_sure[i] * sure[j] * (own_page[i] != page[j]),
+        "different_own_pages": own_sure[i] * own_sure[j] * (own_page[i] != own_page[j]),
+        "anaphor_is_alias": sure[j] * [(named[a], page[b]) in listed for a, b in pairs],
+        "antecedent_is_alias": own_sure[i] * [(named[b], own_page[a]) in listed for a, b in pairs],
+    }
+    for prefix, fit, at in (("", forward, i), ("reverse_", backward, j)):
+        evidence = fit.columns(family[at], is_nominal[at], plural[at])
+        columns |= {prefix + name: values for name, values in evidence.items()}
+    return KnownPairs(i, column, Features.of(columns))
+
+
+def _listed_senses(reading: Reading) -> set[tuple[int | None, int]]:
+    candidates = reading.candidates
+    listed = candidates.features["in_dictionary"] > 0
+    return set(
+        zip(candidates.name[listed].tolist(), candidates.entity[listed].tolist(), strict=True)
+    )
+
+
+class _Fit:
+    """How well one mention of each pair, a pronoun or a nominal, describes the other's page."""
+
+    def __init__(
+        self,
+        reading: Reading,
+        heads: list[str],
+        *,
+        describing: np.ndarray,
+        pages: np.ndarray,
+        sure: np.ndarray,
+    ) -> None:
+        self.reading, self.describing, self.ids, self.sure = reading, describing, pages, sure
+        self.pages = [reading.candidates.pages.get(page) for page in pages.tolist()]
+        self.nouns = [heads[index] for index in describing]
+
+    def columns(
+        self, family: np.ndarray, nominal: np.ndarray, plural: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        gender = np.array([(page and page.gender) or "" for page in self.pages], str)
+        types = [page.types if page else () for page in self.pages]
+        typed = np.array([bool(each) for each in types], bool)
+        person = np.array(["person" in each for each in types], bool)
+        many = np.array([bool(page) and page.number == "plural" for page in self.pages], bool)
+        he, she, it = (family == name for name in ("he", "she", "it"))
+        they = (family == "they") | (nominal & plural)
+        noun_fits = np.array([n in t for n, t in zip(self.nouns, types, strict=True)], bool)
+        in_title = [
+            bool(page and noun in page.title.lower().replace("(", "").replace(")", "").split())
+            for noun, page in zip(self.nouns, self.pages, strict=True)
+        ]
+        cosine = self._cosines(nominal)
+        columns = {
+            "gender_agrees": (he & (gender == "male")) | (she & (gender == "female")),
+            "gender_clashes": (he & (gender == "female")) | (she & (gender == "male")),
+            "animacy_agrees": ((he | she) & person) | (it & typed & ~person),
+            "animacy_clashes": ((he | she) & typed & ~person) | (it & person),
+            "number_agrees": they & many,
+            "number_clashes": (they & person) | ((he | she | it) & many),
+            "type_noun_matches": nominal & noun_fits,
+            "type_noun_differs": nominal & typed & ~noun_fits,
+            "noun_in_title": nominal & np.array(in_title, bool),
+            "has_vector_fit": cosine != 0,
+            "vector_fit": 3 * cosine,
+        }
+        return {name: self.sure * values for name, values in columns.items()}
+
+    def _cosines(self, nominal: np.ndarray) -> np.ndarray:
+        """Between the head noun's vector in its context and the page's vector."""
+        cosines, dense = np.zeros(len(self.ids)), self.reading.dense
+        rows = np.flatnonzero(nominal & (self.ids >= 0))
+        if dense and len(rows):
+            mentions, at = np.unique(self.describing[rows], return_inverse=True)
+            heads = np.array([self.reading.analysis.mentions[index].head for index in mentions])
+            nouns = dense.text.vectors(np.column_stack([heads, heads + 1]))
+            ids, of = np.unique(self.ids[rows], return_inverse=True)
+            cosines[rows] = np.einsum("ij,ij->i", nouns[at], dense.entities.vectors(ids)[of])
+        return cosines

@@ -1,0 +1,1 @@
+"""The `auto` linker: names, their candidates, and the scorers that choose among them."""

@@ -1,0 +1,73 @@
+"""A group is what gets one link: a coreference cluster with its names, or a name by itself."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from coref.clustering import Groups
+from joint.linking.names import Name, tokens
+from textcore.words import Words
+
+_KIN = 4
+
+
+@dataclass
+class Group:
+    mentions: list[int] = field(default_factory=list)
+    names: list[int] = field(default_factory=list)
+
+
+def form_groups(clusters: Groups, names: Sequence[Name], held: Sequence[int | None]) -> list[Group]:
+    """Every name ends in one group. A topic yields to a name, since "the bank" is that bank."""
+    groups: list[Group] = []
+    claimed: set[int] = set()
+    for cluster in sorted((c for c in clusters if len(c) > 1), key=len, reverse=True):
+        # Two spans around one name may land in two clusters; the larger cluster keeps it.
+        cluster = [mention for mention in cluster if held[mention] not in claimed]
+        own = sorted({name for mention in cluster if (name := held[mention]) is not None})
+        claimed.update(own)
+        groups.append(Group(cluster, [name for name in own if not names[name].is_topic] or own))
+    return groups + [Group([], [name]) for name in range(len(names)) if name not in claimed]
+
+
+def split_names(
+    group: Group,
+    held: Sequence[int | None],
+    pages: Sequence[int | None],
+    clash: Callable[[int, int], bool],
+) -> list[Group]:
+    """Move the names that clash with the group's usual page into one group for each page."""
+    counts = Counter(pages[name] for name in group.names if pages[name] is not None)
+    if not counts:
+        return [group]
+    [(usual, _)] = counts.most_common(1)
+    staying = [name for name in group.names if pages[name] == usual][:_KIN]
+    leaving = {name for name in group.names if all(clash(name, other) for other in staying)}
+    parts: dict[int | None, Group] = defaultdict(Group)
+    for name in group.names:
+        parts[pages[name] if name in leaving else usual].names.append(name)
+    # A pronoun or a nominal goes with the last name before it.
+    page: int | None = usual
+    for mention in group.mentions:
+        if (own := held[mention]) is not None:
+            page = pages[own] if own in leaving else usual
+        parts[page].mentions.append(mention)
+    return list(parts.values())
+
+
+def fuller_names(words: Words, names: Sequence[Name]) -> list[list[int]]:
+    """For each name, the longer ones that it may shorten to first or last words, or initials."""
+    forms = [tuple(tokens(words.text[slice(*name.characters)])) for name in names]
+    longer: dict[tuple[str, ...], dict[tuple[str, ...], int]] = defaultdict(dict)
+    for index, (name, form) in enumerate(zip(names, forms, strict=True)):
+        if name.is_topic or len(form) < 2:
+            continue
+        capitals = "".join(w[0] for w in words.forms[slice(*name.span)] if w[0].isupper()).lower()
+        parts = [part for cut in range(1, len(form)) for part in (form[:cut], form[cut:])]
+        for short in [*parts, (capitals,)]:
+            if len(longer[short]) < _KIN:
+                longer[short].setdefault(form, index)
+    return [
+        [] if name.is_topic else list(longer[form].values())
+        for name, form in zip(names, forms, strict=True)
+    ]

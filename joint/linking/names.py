@@ -1,0 +1,126 @@
+"""Chooses the spans to link: names, which never overlap, and on request common-noun topics."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coref.analysis import Analysis
+from el.spotting import Spots, is_cased
+from textcore.words import Span, Words
+
+if TYPE_CHECKING:
+    from el.elq.mention_encoder import EncodedText
+
+_TOKEN = re.compile(r"\w+")
+_LEAST_EVIDENCE = 0.3
+_DICTIONARY_WEIGHT = 0.6
+_ELQ_WEIGHT = 0.3
+_LEAST_TOPIC = 0.03
+"""The link probability from which a common noun counts as a topic."""
+
+
+def tokens(text: str) -> list[str]:
+    """A name's words, for comparing it with another: "U.S. Army" gives "us" and "army"."""
+    return _TOKEN.findall(text.lower().replace(".", ""))
+
+
+@dataclass(frozen=True)
+class Name:
+    span: Span
+    """Word positions."""
+    characters: Span
+    probability: float
+    """That these words are a name, by the coreference model's name head."""
+    is_topic: bool = False
+
+
+def find_names(
+    analysis: Analysis, spots: Spots | None = None, encoded: "EncodedText | None" = None
+) -> list[Name]:
+    """The spans that together have the most evidence, so "Victoria Chen" beats "Victoria"."""
+    words = analysis.words
+    evidence = defaultdict(float, analysis.names)
+    for span, probability in _spot_spans(words, spots) if spots else []:
+        if _may_be_name(analysis, span):
+            evidence[span] += _DICTIONARY_WEIGHT * probability
+    if encoded and evidence:
+        spans = list(evidence)
+        for span, probability in zip(spans, encoded.probabilities(np.array(spans)), strict=True):
+            evidence[span] += _ELQ_WEIGHT * probability
+    gains = {span: (e - _LEAST_EVIDENCE) * (span[1] - span[0]) for span, e in evidence.items()}
+    return [
+        Name(span, words.characters(span), analysis.names.get(span, 0.0))
+        for span in best_disjoint(gains)
+    ]
+
+
+def find_topics(analysis: Analysis, spots: Spots, names: Sequence[Name]) -> list[Name]:
+    """Noun phrases outside the names that Wikipedia's editors often link."""
+    named = {position for name in names for position in range(*name.span)}
+    gains = {
+        (start, end): (end - start) ** 2 + probability
+        for (start, end), probability in _spot_spans(analysis.words, spots)
+        if probability >= _LEAST_TOPIC
+        and analysis.tags[end - 1] in ("NN", "NNS")
+        and analysis.tags[start].startswith(("NN", "JJ", "VBG", "VBN"))
+        and named.isdisjoint(range(start, end))
+    }
+    return [Name(span, analysis.words.characters(span), 0.0, True) for span in best_disjoint(gains)]
+
+
+def given_names(analysis: Analysis, characters: Sequence[Span]) -> list[Name]:
+    """A caller's spans. Each is taken to be a name, or a topic if it reads as a common noun."""
+    names = []
+    for bounds in characters:
+        first, end = analysis.words.covering(bounds)
+        first = min(first, len(analysis.words) - 1)
+        span = first, max(end, first + 1)
+        is_topic = analysis.tags[span[1] - 1] in ("NN", "NNS") and span not in analysis.names
+        is_topic = is_topic and analysis.words.text[slice(*bounds)].islower()
+        names.append(Name(span, bounds, 0.0 if is_topic else 1.0, is_topic))
+    return names
+
+
+def best_disjoint(gains: dict[Span, float]) -> list[Span]:
+    """The spans that do not overlap and have the largest sum of gains, in text order."""
+    spans = sorted((span for span in gains if gains[span] > 0), key=lambda span: span[::-1])
+    before = np.searchsorted([end for _, end in spans], [start for start, _ in spans], "right")
+    totals = [0.0]
+    for index, span in enumerate(spans):
+        totals.append(max(totals[-1], totals[before[index]] + gains[span]))
+    chosen, count = [], len(spans)
+    while count:
+        if totals[count] > totals[count - 1]:
+            chosen.append(spans[count - 1])
+            count = before[count - 1]
+        else:
+            count -= 1
+    return chosen[::-1]
+
+
+def _spot_spans(words: Words, spots: Spots) -> list[tuple[Span, float]]:
+    likely = spots.link_probability >= _LEAST_TOPIC
+    columns = (spots.start[likely], spots.end[likely], spots.link_probability[likely])
+    covered = [
+        (words.covering((start, end)), end, probability)
+        for start, end, probability in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+    return [
+        (span, probability)
+        for span, end, probability in covered
+        if span[1] > span[0] and words.offsets[span[1] - 1][1] - end <= 1
+    ]
+
+
+def _may_be_name(analysis: Analysis, span: Span) -> bool:
+    forms, (start, end) = analysis.words.forms, span
+    if span in analysis.names:
+        return True
+    if not any(tag.startswith("NNP") for tag in analysis.tags[start:end]):
+        return False
+    capitals = not forms[start].islower() and not forms[end - 1].islower()
+    return capitals or not is_cased(analysis.words.text)

@@ -1,0 +1,1 @@
+"""Trains the scorers that join coreference and linking."""

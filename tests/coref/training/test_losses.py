@@ -1,0 +1,32 @@
+import math
+import random
+
+import pytest
+import torch
+
+from coref.document import GoldDocument
+from coref.training.examples import Example
+from coref.training.losses import marginal_loss
+from coref.training.name_labels import spans_of_tags
+from coref.training.variants import lower_case, swap_genders
+from textcore.words import split_words
+
+
+def test_the_marginal_loss_by_hand():
+    scores = torch.tensor([[math.log(2), math.log(3), -math.inf]] * 2)
+    gold = torch.tensor([[True, True, False], [False, False, False]])
+    assert marginal_loss(scores, gold).tolist() == pytest.approx([-math.log(5 / 6), math.log(6)])
+
+
+def test_altered_copies_keep_their_word_positions():
+    words = split_words("Ann fed her cat.  He saw her in May.")
+    example = Example(GoldDocument("toy", words, []), {"gum": [[(0, 1), (2, 3)]]})
+    swapped = swap_genders(example, {"Ann": "female", "Robert": "male"}, random.Random(0))
+    assert swapped.document.words.text == "Robert fed his cat.  She saw him in May."
+    assert swapped.document.words.forms[2] == "his"
+    assert swapped.clusters == example.clusters
+    assert lower_case(example).document.words.text == words.text.lower()
+
+
+def test_tags_become_spans():
+    assert spans_of_tags(["B-PER", "I-PER", "B-LOC", "O", "I-ORG"]) == [(0, 2), (2, 3), (4, 5)]
