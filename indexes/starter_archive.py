@@ -93,7 +93,7 @@ def unpack_starter(shipped: Path = STARTER_FOLDER) -> Path:
             "set COREFLINK_CACHE to another folder"
         ) from None
     except (BadZipFile, lzma.LZMAError):
-        raise CoreflinkError(f"{shipped / TABLES_FILE} is damaged; install again") from None
+        raise CoreflinkError(f"the starter KB in {shipped} is damaged; install again") from None
     return folder
 
 
@@ -104,7 +104,11 @@ def _install(archive: Path, vectors: list[Path], folder: Path) -> None:
     with ZipFile(archive) as packed:
         _unpack_tables(packed, scratch)
     for path in vectors:
-        shutil.copyfile(path, scratch / path.name)
+        content = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
+        (scratch / path.name.removesuffix(".xz")).write_bytes(content)
+    if (origin := scratch / "vectors.json").exists():
+        encoder = json.loads(origin.read_bytes())["entity_encoder"]
+        replace(Manifest.read(scratch), entity_encoder=encoder).write(scratch)
     # Entities that the user added to an earlier release's starter KB carry over.
     if earlier := list(folder.parent.glob(f"starter-*/{ADDITIONS_FILE}")):
         shutil.copy(max(earlier, key=lambda path: path.stat().st_mtime_ns), scratch)

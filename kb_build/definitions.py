@@ -20,9 +20,9 @@ _STOPS = frozenset(
     "have can may will he she it they its his her their there this these those not often "
     "sometimes also now then just once ever currently formerly responsible native "
     "endemic active famous notable popular similar capable available due able present well "
-    "together worldwide today".split()
+    "together worldwide today indigenous".split()
 )
-_COMMON_MODIFIERS = frozenset("active famous popular native present notable".split())
+_COMMON_MODIFIERS = frozenset("indigenous active famous popular native present notable".split())
 _JOINERS = frozenset([",", "and", "or", "/", "&"])
 _ARTICLES = frozenset(["a", "an", "the"])
 _FUNCTION_WORDS = _STOPS | _ARTICLES | _JOINERS

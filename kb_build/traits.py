@@ -19,7 +19,8 @@ _BIRTH_FIELD = re.compile(r"\|\s*(?:birth_?date|birth_?place|date_of_birth)\s*="
 _PERSON_CATEGORY = re.compile(r"\[\[Category:(?:Living people|\d+s?(?: BC)? (?:births|deaths))")
 _LIFE_DATES = re.compile(
     r"[(;,] ?(?:born|died|née|b\.) "
-    r"|[A-Z][a-z]+,? (?:\d\d?, )?\d{3,4}(?: BC)? ?[–—-] ?(?:\d\d? )?[A-Z][a-z]+,? (?:\d\d?, )?\d{3,4}"
+    r"|[A-Z][a-z]+,? (?:\d\d?, )?\d{3,4}(?: BC)? ?[–—-] ?"
+    r"(?:\d\d? )?[A-Z][a-z]+,? (?:\d\d?, )?\d{3,4}"
 )
 _PRONOUN = re.compile(r" (?:([Hh]e|[Hh]is|him|himself)|[Ss]he|[Hh]er|herself)\b")
 _MALE = frozenset(
@@ -42,11 +43,11 @@ _PEOPLE = (_MALE | _FEMALE) | frozenset(
     "professor teacher educator philosopher astronomer researcher academic priest saint prophet "
     "cardinal missionary preacher rabbi player footballer cricketer golfer boxer wrestler swimmer "
     "athlete coach manager driver quarterback pitcher referee chef criminal spy superhero deity "
-    "hero revolutionary aristocrat socialite illustrator animator choreographer skater".split()
+    "hero revolutionary aristocrat socialite illustrator animator choreographer skater "
+    "detective doctor surgeon reporter commentator runner racer gymnast "
+    "skier rower jockey dictator warlord marshal reformer campaigner".split()
 )
-_OCCUPATION = re.compile(
-    r"(?!(?:play|check|black|short)list).{3,}(?<![wm])ist|.+(?:ic|or|ed|og)ian"
-)
+_OCCUPATION = re.compile(r"(?!(?:play|check|black|short)list).{3,}(?<!w)ist|.+(?:ic|or|ed|og)ian")
 _THING = re.compile(r" (?:It|Its|its|[Tt]he company|Inc|Ltd|headquartered)\b")
 _DATED_THINGS = frozenset("racehorse horse war battle conflict campaign operation ship".split())
 _NAMED = frozenset(
@@ -86,9 +87,9 @@ def read_traits(title: str, wikitext: str, article: Article, site: Site) -> Trai
 
     definition = _define(title, lead, label[1] if label else "", article.templates)
     nouns = definition.nouns[:MAX_TYPES]
-    defined_as_person = _names_people(nouns) and not _is_role(name, lead, votes)
-    is_person = defined_as_person or _has_life(wikitext, lead, nouns, article.templates)
-    if is_person and not definition.plural:
+    is_person = (_names_people(nouns) and not _is_role(name, lead, votes)) or _lived(lead, nouns)
+    is_person = is_person and not _is_impersonal(article.prose.text)
+    if (is_person or _records_birth(wikitext, article.templates)) and not definition.plural:
         types = [*(noun for noun in nouns if noun != "person"), "person"]
         return Traits(description, _gender(nouns, article), "singular", types, votes, True)
     number: Number | None = None
@@ -137,20 +138,26 @@ def _is_role(name: str, lead: str, votes: int) -> bool:
     return bool(is_common or is_thing or is_office or _GENERIC_OPENING.match(lead))
 
 
-def _has_life(wikitext: str, lead: str, nouns: list[str], templates: list[str]) -> bool:
-    """Whether the page tells of a life. Wars have dates too, but their pages open with "The"."""
+def _lived(lead: str, nouns: list[str]) -> bool:
+    """Whether the lead tells of a life. Wars have dates too, but their pages open with "The"."""
     dated = _LIFE_DATES.search(lead[:200].partition(") ")[0])
     lived = dated or (not nouns and _PERSONAL_SUBJECT.search(lead, 0, 300))
-    return bool(
-        (lived and not lead.startswith("The ") and not _DATED_THINGS.intersection(nouns))
-        or _PERSON_CATEGORY.search(wikitext, len(wikitext) - 5000)
-        or any(map(_BIRTH_FIELD.search, templates[:8]))
-    )
+    return bool(lived) and not lead.startswith("The ") and not _DATED_THINGS.intersection(nouns)
+
+
+def _is_impersonal(text: str) -> bool:
+    """Nobody's story is told for long without "he" or "she"."""
+    return len(text) > 2000 and not _PRONOUN.search(text, 0, 2000)
+
+
+def _records_birth(wikitext: str, templates: list[str]) -> bool:
+    in_categories = _PERSON_CATEGORY.search(wikitext, len(wikitext) - 5000)
+    return bool(in_categories) or any(map(_BIRTH_FIELD.search, templates[:8]))
 
 
 def _gender(nouns: list[str], article: Article) -> Gender | None:
     pronouns = [bool(male) for male in _PRONOUN.findall(article.prose.text, 0, 4000)]
-    pronouns += pronouns[:1]  # the first is the likeliest to mean the subject
+    pronouns += 2 * pronouns[:3]  # the first ones are the likeliest to mean the subject
     male = sum(pronouns) + 3 * any(noun in _MALE for noun in nouns)
     female = len(pronouns) - sum(pronouns) + 3 * any(noun in _FEMALE for noun in nouns)
     if max(male, female) <= 1.5 * min(male, female):

@@ -12,8 +12,9 @@ from kb_build.site import Site, Target
 
 MAX_PAGE_CHARACTERS = 4_000_000
 """Twice what MediaWiki lets an editor save."""
-MAX_OPEN_BRACKETS = 100
-"""The tokenizer reads on to the end of the page for each bracket that is not closed."""
+MAX_OPEN_BRACKETS = 200
+MAX_REREADING = 50_000_000
+"""In characters: the tokenizer reads on to the end of the page for each unclosed bracket."""
 
 _OPEN_BRACKET = re.compile(r"\[(?!\[?+[^\[\]\n]*+\])")
 _OPEN_LINK = re.compile(r"\[\[(?![^\[\]]*+\]\])")
@@ -58,9 +59,10 @@ def parse_wikitext(wikitext: str, site: Site) -> Article:
 
 
 def _tokenize(wikitext: str) -> list[tokens.Token]:
-    if wikitext.count("[") > MAX_OPEN_BRACKETS:
+    allowed = min(MAX_OPEN_BRACKETS, MAX_REREADING // len(wikitext))
+    if wikitext.count("[") > allowed:
         unclosed = len(_OPEN_BRACKET.findall(wikitext)) + len(_OPEN_LINK.findall(wikitext))
-        if unclosed > 2 * MAX_OPEN_BRACKETS:
+        if unclosed > allowed:
             raise PathologicalPageError("too many unclosed brackets")
     try:
         return (CTokenizer or Tokenizer)().tokenize(wikitext, 0, True)

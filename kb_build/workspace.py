@@ -101,9 +101,9 @@ def open_workspace(out: Path, inputs: list[Path]) -> Iterator[Workspace]:
     """The workspace is removed once the build has ended, or if its input is at fault."""
     workspace = Workspace(out)
     lock_file = workspace.folder / "lock"
-    if not lock_file.exists() and any(workspace.folder.glob("*")):
-        if not (workspace.folder / "plan.json").exists():
-            raise CoreflinkError(f"{workspace.folder} is in the way; choose another --out")
+    held = {entry.name for entry in workspace.folder.glob("*")}
+    if held and not held & {"lock", "plan.json"}:
+        raise CoreflinkError(f"{workspace.folder} is in the way; choose another --out")
     workspace.folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(lock_file, timeout=0)
     try:

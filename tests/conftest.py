@@ -1,13 +1,16 @@
-"""Fixtures for every package's tests: small wikis, their KBs, and a local Ray cluster."""
+"""Fixtures for every package: small wikis, their KBs, a tiny BERT and a local Ray cluster."""
 
 import bz2
 import gzip
+import json
 import os
 import shutil
+import string
 import tempfile
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
+import numpy as np
 import pytest
 
 from indexes.knowledge_base import KnowledgeBase
@@ -122,6 +125,42 @@ def tiny_kb(build_wiki):
 def tiny_kb_copy(tiny_kb, tmp_path):
     """The path of a copy of `tiny_kb`."""
     return Path(shutil.copytree(tiny_kb.path, tmp_path / "kb"))
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """Two random layers of width 32, which spell words outside TINY_WIKI letter by letter."""
+    from safetensors.numpy import save_file
+    from tokenizers.implementations import BertWordPieceTokenizer
+
+    folder = tmp_path_factory.mktemp("bert")
+    letters = string.ascii_lowercase
+    words = sorted({word for text in TINY_WIKI.values() for word in text.lower().split()})
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[unused2]", *letters]
+    pieces += [f"##{letter}" for letter in letters] + [w for w in words if w.isalpha()]
+    vocabulary = {piece: number for number, piece in enumerate(dict.fromkeys(pieces))}
+    BertWordPieceTokenizer(vocabulary).save(str(folder / "tokenizer.json"))
+    config = {"model_type": "bert", "hidden_size": 32, "max_position_embeddings": 64}
+    config |= {"num_hidden_layers": 2, "num_attention_heads": 2}
+    (folder / "config.json").write_text(json.dumps(config))
+
+    rng = np.random.default_rng(0)
+    tables = {"word": len(vocabulary), "position": 64, "token_type": 2}
+    weights = {
+        f"embeddings.{k}_embeddings.weight": rng.normal(size=(n, 32)) for k, n in tables.items()
+    }
+    linears = [f"attention.self.{role}" for role in ("query", "key", "value")]
+    norms = ["embeddings"]
+    for layer in ("encoder.layer.0", "encoder.layer.1"):
+        norms += [f"{layer}.attention.output", f"{layer}.output"]
+        for name in [*linears, "attention.output.dense", "intermediate.dense", "output.dense"]:
+            weights[f"{layer}.{name}.weight"] = rng.normal(0, 0.1, (32, 32))
+            weights[f"{layer}.{name}.bias"] = np.zeros(32)
+    for name in norms:
+        weights[f"{name}.LayerNorm.weight"] = np.ones(32)
+        weights[f"{name}.LayerNorm.bias"] = np.zeros(32)
+    save_file({k: v.astype(np.float32) for k, v in weights.items()}, folder / "model.safetensors")
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,4 @@
+import lzma
 import subprocess
 import sys
 from dataclasses import replace
@@ -43,10 +44,12 @@ def test_first_runs_at_once_unpack_it_once(shipped):
 def test_a_new_release_gets_a_new_folder_and_keeps_added_entities(shipped):
     first = unpack_starter(shipped)
     save_additions(first, [Addition(title="Zorblat", aliases=[], types=[])])
-    (shipped / "vectors.json").write_text("{}")
+    (shipped / "vectors.json").write_text('{"entity_encoder": "abc"}')
+    (shipped / "vectors.faiss.xz").write_bytes(lzma.compress(b"index"))
     second = unpack_starter(shipped)
     assert second != first
-    assert (second / "vectors.json").exists()
+    assert (second / "vectors.faiss").read_bytes() == b"index"
+    assert KnowledgeBase(second).manifest.entity_encoder == "abc"
     assert [entity.title for entity in KnowledgeBase(second).added] == ["Zorblat"]
 
 

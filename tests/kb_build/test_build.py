@@ -21,7 +21,7 @@ def titles(kb):
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(dump, "CHUNK_BYTES", 8000)
+    monkeypatch.setattr(dump, "CHUNK_BYTES", 6000)
 
 
 def test_workers_and_chunks_do_not_change_the_kb(tiny_dump, tiny_kb, tmp_path, small_chunks):
@@ -104,7 +104,7 @@ def test_a_build_stopped_in_every_stage_resumes(
     config = BuildConfig(dumps=[tiny_dump], out=tmp_path / "kb")
     monkeypatch.setattr(occurrences, "CHECKPOINT_SECONDS", -1)
     for module, name, calls_allowed in [
-        (parse, "read_pages", 2),
+        (parse, "read_pages", 1),
         (build, "resolve_links", 0),
         (build, "collect_anchors", 0),
         (occurrences, "_count_part", 1),

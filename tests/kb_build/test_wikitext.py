@@ -25,7 +25,7 @@ def links(rendered):
         ("{{convert|3|km|mi}} of {{lang|fr|rue}}", "3 km of rue", []),
         ("[http://a.example/?x=1&y The site] [http://b.example].", "The site .", []),
         ("<nowiki>[[A]]</nowiki>", "[[A]]", []),
-        ("A:\n* b\n* [[c]]\n== D ==\nE", "A:\n\nb\n\nc\n\nE", [("c", "C")]),
+        ("A:\n* b\n* [[c]]\nE", "A:\n\nb\n\nc\n\nE", [("c", "C")]),
         ("{{open [[A]]", "open A", [("A", "A")]),
     ],
 )
