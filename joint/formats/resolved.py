@@ -30,6 +30,8 @@ _AFTER_OBJECT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _BEFORE_OBJECT = re.compile(r"\b(?:lets?|letting)\s+\Z", re.IGNORECASE)
+# In "did it herself" and "wrote the letter herself", the verb already has its object.
+_BEFORE_EMPHATIC = re.compile(r"\b(?:it|(?:the|an?|my|y?our|his|her|its|their) \w+) \Z")
 
 
 def render(documents: Iterable[Document]) -> Iterator[str]:
@@ -77,7 +79,8 @@ class _Rewriter:
             return True
         form = pronoun.text.lower()
         if form.endswith(("self", "selves")):
-            return (pronoun.entity, pronoun.start - 1) in self.ends
+            follows_own_entity = (pronoun.entity, pronoun.start - 1) in self.ends
+            return follows_own_entity or bool(_BEFORE_EMPHATIC.search(self._before(pronoun)))
         return bool(_RELATIVES.fullmatch(form)) or form in ("'s", "’s")
 
     def _name(self, entity: int) -> str | None:
@@ -126,7 +129,7 @@ class _Rewriter:
         )
 
     def _before(self, pronoun: Mention) -> str:
-        return self.text[max(0, pronoun.start - 20) : pronoun.start]
+        return self.text[max(0, pronoun.start - 30) : pronoun.start]
 
 
 def _best_description(entity: Entity) -> Mention | None:

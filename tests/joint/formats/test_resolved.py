@@ -30,6 +30,7 @@ CASES = {
     "{The Federal Reserve}0N met. {It}0p paused.": (
         "The Federal Reserve met. The Federal Reserve paused."
     ),
+    "{Ann}0N wrote the letter {herself}0p.": "Ann wrote the letter herself.",
     "{McDonald's}0N grew. {It}0p hired.": "McDonald's grew. McDonald's hired.",
     "{eBay}0N fell. {It}0p rose.": "eBay fell. eBay rose.",
     "{Ann\r\nLee}0N 😀  won.\r\n{She}0p smiled.": "Ann\r\nLee 😀  won.\r\nAnn Lee smiled.",
