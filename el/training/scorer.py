@@ -2,13 +2,11 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
@@ -17,9 +15,9 @@ from el.elq.features import EvidenceFinder
 from el.elq.mention_encoder import EncodedText
 from el.elq.proposals import propose
 from el.elq.scorer import LAYERS, Scorer
+from el.training.held_out import without_links
 from el.training.passages import Passage
-from indexes.anchors import AnchorDictionary, Anchors, Senses, prior_links, smooth_link_probability
-from indexes.phrases import normalise
+from indexes.anchors import Anchors
 from textcore.errors import CoreflinkError
 from textcore.training import Schedule, Task, train
 
@@ -94,7 +92,15 @@ class ChoiceCollector:
             for target in passage.targets
             if target.entity is not None and self._rng.random() < _HIDDEN_SHARE
         ]
-        lookup = partial(lookup_without, self._model.kb.anchors, passage, hidden)
+        own = [
+            (passage.text[target.start : target.end], target.entity)
+            for target in passage.targets
+            if target.counted and target.entity is not None
+        ]
+
+        def lookup(phrases: Sequence[str]) -> Anchors:
+            return without_links(self._model.kb.anchors.lookup_many(phrases), own, hidden)
+
         for proposals in propose(text, lookup, self._model.entities):
             for found in proposals.candidates:
                 for entity in hidden:
@@ -110,39 +116,3 @@ class ChoiceCollector:
                     rows = np.flatnonzero(evidence.span == span)
                     right = (at for at, row in enumerate(rows) if evidence.entity[row] in gold)
                     yield Choice(torch.tensor(evidence.features[rows]), next(right, -1))
-
-
-def lookup_without(
-    dictionary: AnchorDictionary, passage: Passage, hidden: list[int], phrases: Sequence[str]
-) -> Anchors:
-    """The dictionary as it would be without the passage's own links and the hidden entities."""
-    anchors = dictionary.lookup_many(phrases)
-    senses, own = anchors.senses, [target for target in passage.targets if target.counted]
-    keys = normalise([passage.text[target.start : target.end] for target in own]).key
-    is_own: NDArray = np.zeros(len(senses.entity), np.bool_)
-    for key, target in zip(keys, own, strict=True):
-        is_own |= (anchors.key[senses.anchor] == key) & (senses.entity == target.entity)
-    links = (senses.links - is_own).clip(0)
-    weight = links + prior_links(senses.flags)
-    # A hidden entity's links stay in the total, as links to a missing page do.
-    total = np.bincount(senses.anchor, weight, len(phrases)) + anchors.missing_links
-    kept = (weight > 0) & ~np.isin(senses.entity, hidden)
-    owner = senses.anchor[kept]
-    seen_here = np.bincount(senses.anchor, is_own, len(phrases)) > 0
-    linking = (anchors.pages_linking - seen_here).clip(0)
-    containing = (anchors.pages_containing - seen_here).clip(0)
-    return replace(
-        anchors,
-        pages_linking=linking,
-        pages_containing=containing,
-        link_probability=smooth_link_probability(linking, containing),
-        offsets=owner.searchsorted(np.arange(len(phrases) + 1)),
-        senses=Senses(
-            anchor=owner,
-            entity=senses.entity[kept],
-            links=links[kept],
-            lower_links=np.minimum(senses.lower_links, links)[kept],
-            commonness=weight[kept] / total[owner],
-            flags=senses.flags[kept],
-        ),
-    )
