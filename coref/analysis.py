@@ -1,5 +1,6 @@
 """What the network makes of one text, as plain arrays. Clustering and linking both start here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,3 +28,5 @@ class Analysis:
     """The probability that a span is a bare name, for spans where it is not negligible."""
     tags: list[str]
     """Each word's predicted Penn Treebank tag."""
+    speakers: Sequence[str | None] | None = None
+    """One a word, where the caller gave them."""

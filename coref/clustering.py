@@ -3,8 +3,8 @@
 import numpy as np
 
 from coref.analysis import Analysis
-from coref.mentions import FoundMention
-from coref.pronouns import pronoun_of
+from coref.pronouns import Pronoun
+from coref.voices import Voice, find_utterances
 
 Groups = list[list[int]]
 """Indices into `Analysis.mentions`. Every mention is in one group, if only by itself."""
@@ -30,46 +30,56 @@ def group_mentions(analysis: Analysis, method: str) -> Groups:
 
 
 class _Entity:
+    """It takes gender and number from its pronouns, and refuses a pronoun that differs."""
+
     def __init__(self) -> None:
         self.members: list[int] = []
         self.heads: set[int] = set()
-        self.gender: str | None = None
-        self.number: str | None = None
+        self.traits: dict[str | Voice, str | int] = {}
 
-    def admits(self, mention: FoundMention, gender: str | None, number: str | None) -> bool:
-        clash = (gender and self.gender and gender != self.gender) or (
-            number and self.number and number != self.number
-        )
+    def admits(self, head: int, traits: dict[str | Voice, str | int]) -> bool:
         # Two spans around one head word are two guesses at one mention.
-        return not clash and mention.head not in self.heads
+        fits = all(self.traits.get(name, value) == value for name, value in traits.items())
+        return fits and head not in self.heads
+
+
+def _traits(pronoun: Pronoun | None, voice: Voice) -> dict[str | Voice, str | int]:
+    traits: dict[str | Voice, str | int] = {}
+    if pronoun and pronoun.gender:
+        traits["gender"] = pronoun.gender
+    if pronoun and pronoun.family in ("i", "he", "she"):
+        # No voice calls one person both "I" and "she".
+        traits[voice] = pronoun.person
+    if pronoun and pronoun.family in ("i", "he", "she", "we"):
+        # "It" and "they" are left free: a firm is both, and "we" to its own staff.
+        traits["number"] = pronoun.number or ""
+    return traits
 
 
 def _join_entities(analysis: Analysis) -> Groups:
-    """A mention joins the entity whose mentions together hold most of its probability.
-
-    An entity takes gender and number from its pronouns, and refuses a pronoun that differs.
-    """
+    """A mention joins the entity whose mentions together hold most of its probability."""
+    utterances = find_utterances(analysis)
     entities: list[_Entity] = []
-    entity_of: list[_Entity] = []
+    entity_of: dict[int, _Entity] = {}
     weights = np.exp(np.minimum(analysis.scores, 60))
     for index, mention in enumerate(analysis.mentions):
-        start, end = mention.span
-        pronoun = pronoun_of(analysis.words.forms[start]) if end - start == 1 else None
-        gender, number = (pronoun.gender, pronoun.number) if pronoun else (None, None)
-        if pronoun and pronoun.person != 3:
-            # A firm is "it" to a reporter and "we" to its own staff.
-            number = None
+        if index in utterances.quoted_selves:
+            continue
         mass: dict[_Entity, float] = {}
         for column in np.flatnonzero(analysis.scores[index] > _NEGLIGIBLE):
-            entity = entity_of[analysis.antecedents[index, column]]
-            mass[entity] = mass.get(entity, 0) + weights[index, column]
-        fitting = [e for e in mass if mass[e] > 1 and e.admits(mention, gender, number)]
+            antecedent = int(analysis.antecedents[index, column])
+            if known := entity_of.get(utterances.quoted_selves.get(antecedent, antecedent)):
+                mass[known] = mass.get(known, 0) + weights[index, column]
+        traits = _traits(utterances.pronouns[index], utterances.voices[index])
+        fitting = [each for each in mass if mass[each] > 1 and each.admits(mention.head, traits)]
         if fitting:
             entity = max(fitting, key=mass.__getitem__)
         else:
             entities.append(entity := _Entity())
         entity.members.append(index)
         entity.heads.add(mention.head)
-        entity.gender, entity.number = entity.gender or gender, entity.number or number
-        entity_of.append(entity)
-    return [entity.members for entity in entities]
+        entity.traits |= traits
+        entity_of[index] = entity
+    for index, speaker in utterances.quoted_selves.items():
+        entity_of[speaker].members.append(index)
+    return [sorted(entity.members) for entity in entities]

@@ -12,6 +12,7 @@ from coref.document import Cluster, Syntax
 from coref.model.ranker import SHIPPED_RANKER, SpanRanker
 from coref.model.reading import analyze
 from coref.options import METHODS, SCHEMES
+from coref.rules import resolve_by_rules
 from textcore.devices import thread_count
 from textcore.encoder import Encoder
 from textcore.errors import CoreflinkError
@@ -64,7 +65,7 @@ class Resolver:
     ) -> Resolution:
         """`speakers` has one value a word. Only the `rules` method reads `syntax`."""
         analysis = self.analyze(words, speakers=speakers, mentions=mentions)
-        return self.cluster(analysis, speakers=speakers, syntax=syntax)
+        return self.cluster(analysis, syntax)
 
     def analyze(
         self,
@@ -78,18 +79,12 @@ class Resolver:
             self.ranker, words, states, scheme=self.scheme, speakers=speakers, given=mentions
         )
 
-    def cluster(
-        self,
-        analysis: Analysis,
-        *,
-        speakers: Sequence[str | None] | None = None,
-        syntax: Syntax | None = None,
-    ) -> Resolution:
+    def cluster(self, analysis: Analysis, syntax: Syntax | None = None) -> Resolution:
         if self.method != "rules":
             return Resolution(analysis, group_mentions(analysis, self.method))
-        from coref.rules import resolve_by_rules
-
         likely = [mention for mention in analysis.mentions if mention.probability >= LIKELY]
-        clusters = resolve_by_rules(analysis.words, likely, speakers=speakers, syntax=syntax)
+        clusters = resolve_by_rules(
+            analysis.words, likely, speakers=analysis.speakers, syntax=syntax, scheme=self.scheme
+        )
         index_of = {mention.span: index for index, mention in enumerate(analysis.mentions)}
         return Resolution(analysis, [[index_of[span] for span in spans] for spans in clusters])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -111,9 +111,7 @@ class Annotator:
                 who for who, tokens in zip(speakers, sentences, strict=True) for _ in tokens
             ]
         analysis = self._resolver.analyze(words, speakers=speakers, mentions=mentions)
-        return assemble(
-            id, words.text, self._chains(analysis, speakers, given=mentions is not None)
-        )
+        return assemble(id, words.text, self._chains(analysis, given=mentions is not None))
 
     def link_spans(self, text: str, spans: Sequence[Span], *, id: DocumentId = None) -> Document:
         """One mention for each of the given spans of code points, linked or not."""
@@ -139,13 +137,11 @@ class Annotator:
     ) -> list[Cluster]:
         """Internal, for evaluation: the clusters as word spans, with one speaker a word."""
         analysis = self._resolver.analyze(words, speakers=speakers, mentions=mentions)
-        chains = self._chains(analysis, speakers, given=mentions is not None)
+        chains = self._chains(analysis, given=mentions is not None)
         return word_clusters(analysis, chains)
 
-    def _chains(
-        self, analysis: Analysis, speakers: Speakers = None, given: bool = False
-    ) -> list[Chain]:
-        text, cluster = analysis.words.text, partial(self._cluster, speakers=speakers)
+    def _chains(self, analysis: Analysis, given: bool = False) -> list[Chain]:
+        text, cluster = analysis.words.text, self._cluster
         settings = replace(self._settings, singletons=self._settings.singletons or given)
         if not len(analysis.words):
             return []
@@ -156,8 +152,8 @@ class Annotator:
             links = with_pages(self.kb, text, self._links(text), concepts=settings.concepts)
         return merge_chains(text, clustered_chains(analysis, cluster(analysis), links, settings))
 
-    def _cluster(self, analysis: Analysis, speakers: Speakers = None) -> Groups:
-        return self._resolver.cluster(analysis, speakers=speakers).groups if self._coref else []
+    def _cluster(self, analysis: Analysis) -> Groups:
+        return self._resolver.cluster(analysis).groups if self._coref else []
 
     def _links(self, text: str) -> list[Link]:
         return self._single_linker.link([text])[0]

@@ -15,7 +15,7 @@ _OF_NAMES = [
     ("link_probability", "link_probability", 1),
     ("tagme_vote", "tagme_vote", 3),
     ("elq_similarity", "elq_cosine", 2),
-    ("spelling", "spelt_alike", 1),
+    ("spelling", "shared_trigrams", 1),
 ]
 _OF_CLUSTER = [
     ("best_mention", "best_belief", 1),

@@ -132,7 +132,7 @@ class _Fit:
         types = [page.types if page else () for page in self.pages]
         typed = np.array([bool(each) for each in types], bool)
         person = np.array(["person" in each for each in types], bool)
-        many = np.array([bool(page) and page.number == "plural" for page in self.pages], bool)
+        many = np.array([page is not None and page.number == "plural" for page in self.pages], bool)
         he, she, it = (family == name for name in ("he", "she", "it"))
         they = (family == "they") | (nominal & plural)
         noun_fits = np.array([n in t for n, t in zip(self.nouns, types, strict=True)], bool)

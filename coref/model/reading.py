@@ -69,8 +69,17 @@ def analyze(
         pair_logits.append(_padded(scored.pair_logits, kept, -np.inf))
         memory.remember(table, found)
         mentions += found
-    arrays = map(np.concatenate, (antecedents, scores, pair_logits))
-    return Analysis(words, scheme, mentions, next(arrays), next(arrays), next(arrays), names, tags)
+    return Analysis(
+        words=words,
+        scheme=scheme,
+        mentions=mentions,
+        antecedents=np.concatenate(antecedents),
+        scores=np.concatenate(scores),
+        pair_logits=np.concatenate(pair_logits),
+        names=names,
+        tags=tags,
+        speakers=speakers,
+    )
 
 
 def _passages(states: Iterable[np.ndarray], given: list[Span]) -> Iterator[tuple[int, np.ndarray]]:

@@ -8,7 +8,6 @@ from safetensors import safe_open
 
 from textcore.encoder import Encoder
 from textcore.files import atomic_path
-from textcore.hub import model_folder
 from textcore.words import Span, Words
 
 NER_MODEL = "dslim/bert-base-NER"
@@ -18,7 +17,7 @@ _WINDOW_SIZE = 256
 def label_names(texts: list[Words], cache: Path, device: str) -> list[list[Span]]:
     """The word spans of the names in each text. They are computed once and kept in `cache`."""
     if not cache.exists():
-        tagger = _Tagger(device)
+        tagger = _Tagger(cache.parent / "ner-model", device)
         labels = [tagger.names(words) for words in texts]
         with atomic_path(cache) as scratch:
             scratch.write_text(json.dumps(labels))
@@ -37,9 +36,13 @@ def spans_of_tags(tags: list[str]) -> list[Span]:
 
 
 class _Tagger:
-    def __init__(self, device: str) -> None:
-        folder = model_folder(NER_MODEL)
-        self.encoder = Encoder(NER_MODEL, device=device)
+    def __init__(self, folder: Path, device: str) -> None:
+        from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+        # The published model has no tokenizer.json; saving it again makes one.
+        for loader in (AutoTokenizer, AutoModelForTokenClassification):
+            loader.from_pretrained(NER_MODEL).save_pretrained(folder)
+        self.encoder = Encoder(str(folder), device=device)
         self.tags = json.loads((folder / "config.json").read_bytes())["id2label"]
         with safe_open(folder / "model.safetensors", "np") as weights:
             self.matrix = weights.get_tensor("classifier.weight")

@@ -95,7 +95,8 @@ def format_report(report: dict[str, Any]) -> str:
 
 def _table(corner: str, rows: dict[str, dict[str, Any]], show: Callable[[Any], str]) -> str:
     """In Markdown, padded so that it also reads well on a terminal."""
-    columns = list(max(rows.values(), key=len))
+    widest = max(rows.values(), key=len)
+    columns = list(widest)
     cells = [[corner, *columns]]
     cells += [
         [name, *(show(row[c]) if c in row else "" for c in columns)] for name, row in rows.items()

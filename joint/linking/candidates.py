@@ -1,6 +1,5 @@
 """Each name's candidate pages, from the anchor dictionary and from FAISS, with their evidence."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,12 +9,13 @@ from coref.analysis import Analysis
 from coref.mentions import FoundMention
 from el.elq.entity_store import EntityStore
 from el.elq.mention_encoder import EncodedText
+from el.elq.spelling import MATCH_FEATURES, Spelling, compare, folded_words
 from el.spotting import is_cased, spots_at
 from el.tagme import TagmeLinker
 from indexes.anchors import ADDED, REDIRECT, SHORT_TITLE, TITLE
 from indexes.catalog import Entity
 from indexes.knowledge_base import KnowledgeBase
-from joint.linking.names import Name, tokens
+from joint.linking.names import Name
 from joint.network import Features
 
 DENSE_FEATURES = ("has_vectors", "elq_mention", "elq_cosine", "elq_gap", "elq_nearest")
@@ -25,7 +25,6 @@ _LEAST_COMMONNESS = 0.002
 # Counts enter only up to here, where a small KB and a large one already agree.
 _ENOUGH_LINKS = 8
 _RAREST_SHARE = 2e-5
-_QUALIFIER = re.compile(r" \(.*\)$|, .*$")
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,8 @@ def find_candidates(
 ) -> Candidates:
     text = analysis.words.text
     phrases = [text[slice(*name.characters)] for name in names]
-    spots = spots_at(kb.anchors, text, [name.characters for name in names])
     anchors = kb.anchors.lookup_many(phrases)
+    spots = spots_at(lambda _: anchors, text, [name.characters for name in names])
     by_commonness = np.lexsort((-spots.commonness, spots.spot))
     rank = np.argsort(by_commonness) - spots.offsets[spots.spot]
     kept = (rank < _SENSES) & (spots.commonness >= _LEAST_COMMONNESS)
@@ -124,7 +123,7 @@ def find_candidates(
             "elq_nearest": np.array([nearest[name][:1] == [page] for name, page in pairs]),
         }
     pages = {page.id: page for page in kb.entities(np.unique(entity))}
-    columns |= _page_columns(text, [phrases[i] for i in owner], [pages[e] for e in entity])
+    columns |= _page_columns(text, phrases, owner, [pages[e] for e in entity])
     return Candidates(owner, entity, Features.of(columns), pages)
 
 
@@ -164,34 +163,27 @@ def _name_columns(
     }
 
 
-def _page_columns(text: str, phrases: list[str], pages: list[Entity]) -> dict[str, np.ndarray]:
-    vocabulary = set(tokens(text))
-    rows = []
-    for phrase, page in zip(phrases, pages, strict=True):
-        said, short = tokens(phrase), tokens(_QUALIFIER.sub("", page.title))
-        shared = len(set(said) & set(short))
-        unsaid = [word for word in tokens(page.title) if word not in said and len(word) > 3]
-        rows.append(
-            [
-                said == short,
-                shared / max(len(set(said)), 1),
-                shared / max(len(set(short)), 1),
-                _trigram_likeness("".join(said), "".join(short)),
-                bool(unsaid),
-                sum(word in vocabulary for word in unsaid) / max(len(unsaid), 1),
-                not vocabulary.isdisjoint(page.types),
-                page.is_name,
-                "person" in page.types,
-                bool(page.types) and "person" not in page.types,
-            ]
-        )
-    names = (
-        "same_as_title name_in_title title_in_name spelt_alike title_says_more "
-        "rest_of_title_in_text type_noun_in_text page_is_name page_is_person page_is_no_person"
-    ).split()
+def _page_columns(
+    text: str, phrases: list[str], owner: np.ndarray, pages: list[Entity]
+) -> dict[str, np.ndarray]:
+    vocabulary = frozenset(folded_words(text))
+    said = [Spelling.of(phrase) for phrase in phrases]
+    titles = {title: Spelling.of_title(title) for title in {page.title for page in pages}}
+    rows = [
+        [
+            *compare(said[name], titles[page.title], vocabulary),
+            not vocabulary.isdisjoint(page.types),
+            page.is_name,
+            "person" in page.types,
+            bool(page.types) and "person" not in page.types,
+        ]
+        for name, page in zip(owner, pages, strict=True)
+    ]
+    names = [
+        *MATCH_FEATURES,
+        "type_noun_in_text",
+        "page_is_name",
+        "page_is_person",
+        "page_is_thing",
+    ]
     return dict(zip(names, np.array(rows, float).reshape(-1, len(names)).T, strict=True))
-
-
-def _trigram_likeness(a: str, b: str) -> float:
-    first, second = ({f" {s} "[at : at + 3] for at in range(len(s))} for s in (a, b))
-    return 2 * len(first & second) / max(len(first) + len(second), 1)

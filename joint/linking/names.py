@@ -19,6 +19,7 @@ _TOKEN = re.compile(r"\w+")
 _LEAST_EVIDENCE = 0.3
 _DICTIONARY_WEIGHT = 0.6
 _ELQ_WEIGHT = 0.3
+_LEAST_WIDENING = 0.15
 _LEAST_TOPIC = 0.03
 """The link probability from which a common noun counts as a topic."""
 
@@ -43,19 +44,50 @@ def find_names(
 ) -> list[Name]:
     """The spans that together have the most evidence, so "Victoria Chen" beats "Victoria"."""
     words = analysis.words
+    phrases = dict(_spot_spans(words, spots) if spots else [])
     evidence = defaultdict(float, analysis.names)
-    for span, probability in _spot_spans(words, spots) if spots else []:
-        if _may_be_name(analysis, span):
+    for span, probability in phrases.items():
+        if span in analysis.names or _looks_like_name(analysis, span):
             evidence[span] += _DICTIONARY_WEIGHT * probability
     if encoded and evidence:
         spans = list(evidence)
         for span, probability in zip(spans, encoded.probabilities(np.array(spans)), strict=True):
             evidence[span] += _ELQ_WEIGHT * probability
-    gains = {span: (e - _LEAST_EVIDENCE) * (span[1] - span[0]) for span, e in evidence.items()}
+    cased = is_cased(words.text)
+    gains = {
+        span: (weight - _LEAST_EVIDENCE) * (span[1] - span[0])
+        for span, weight in evidence.items()
+        if not (cased and words.text[slice(*words.characters(span))].islower())
+    }
+    chosen = {span: analysis.names.get(span, 0.0) for span in best_disjoint(gains)}
     return [
-        Name(span, words.characters(span), analysis.names.get(span, 0.0))
-        for span in best_disjoint(gains)
+        Name(span, words.characters(span), probability)
+        for span, probability in _widened(analysis, chosen, phrases).items()
     ]
+
+
+def _widened(
+    analysis: Analysis, names: dict[Span, float], phrases: dict[Span, float]
+) -> dict[Span, float]:
+    """A phrase that Wikipedia links whole takes the place of the names inside it.
+
+    The name head learnt from a scheme that parts "U.S." from "Department of Education".
+    """
+    name_at = {position: span for span in names for position in range(*span)}
+    options = dict(names)
+    for (start, end), probability in phrases.items():
+        inside = {name_at[position] for position in range(start, end) if position in name_at}
+        if (
+            inside
+            and probability >= _LEAST_WIDENING
+            and all(start <= first and last <= end for first, last in inside)
+            and _looks_like_name(analysis, (start, end))
+            and analysis.tags[start] != "DT"
+            and "," not in analysis.words.forms[start:end]
+        ):
+            options[start, end] = max(names[span] for span in inside)
+    widest = best_disjoint({(start, end): (end - start) ** 2 for start, end in options})
+    return {span: options[span] for span in widest}
 
 
 def find_topics(analysis: Analysis, spots: Spots, names: Sequence[Name]) -> list[Name]:
@@ -116,10 +148,8 @@ def _spot_spans(words: Words, spots: Spots) -> list[tuple[Span, float]]:
     ]
 
 
-def _may_be_name(analysis: Analysis, span: Span) -> bool:
+def _looks_like_name(analysis: Analysis, span: Span) -> bool:
     forms, (start, end) = analysis.words.forms, span
-    if span in analysis.names:
-        return True
     if not any(tag.startswith("NNP") for tag in analysis.tags[start:end]):
         return False
     capitals = not forms[start].islower() and not forms[end - 1].islower()

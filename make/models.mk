@@ -1,0 +1,12 @@
+# The coreference model, and the joint scorers that are trained on its output and ELQ's.
+# Each run resumes from $(RUNS).
+
+.PHONY: coref-weights joint-weights
+
+coref-weights: install
+	$(PYTHON) scripts/train.py coref --data $(DATA)/coref --epochs 8 --work $(RUNS)/coref \
+		--out coref/weights/ranker
+
+joint-weights: $(RUNS)/sample-kb/manifest.json
+	$(PYTHON) scripts/train.py joint --data $(DATA)/coref --articles $(RUNS)/articles.jsonl \
+		--work $(RUNS)/coref --out joint/weights
