@@ -1,6 +1,8 @@
 """The catalog: each entity's title, ids, description and features, and the redirects."""
 
+import errno
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
@@ -55,6 +57,15 @@ def normalise_title(title: str, capitalise: bool) -> str:
 
 def write_catalog(path: Path, entities: Iterable[Sequence], redirects: Iterable[Sequence]) -> None:
     """Write rows of `ENTITY_COLUMNS`, and of (title, entity) in the order of their titles."""
+    try:
+        _write_tables(path, entities, redirects)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_FULL:
+            raise CoreflinkError(f"cannot write {path}: {error}") from None
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from None
+
+
+def _write_tables(path: Path, entities: Iterable[Sequence], redirects: Iterable[Sequence]) -> None:
     from sqlite_utils import Database  # slow to import, and readers do without it
 
     with closing(Database(path, recreate=True)) as database:

@@ -24,6 +24,7 @@ _GENDERS: dict[str, Gender | None] = {
 }
 _GENDERS |= dict.fromkeys(["", "none", "unknown", "neuter", "other", "non-binary", "nonbinary"])
 _HEADER_SEARCH_ROWS = 20
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 class EntityFile:
@@ -83,7 +84,8 @@ def _text(value: Any, field: str) -> str:
     if isinstance(value, list | dict | bool):
         raise ValueError(f"the {field} must be text")
     text = "" if value is None else " ".join(str(value).split())
-    text.encode()  # a lone surrogate raises a ValueError here, and not when the rows are saved
+    if found := _NOT_TEXT.search(text):
+        raise ValueError(f"the {field} holds U+{ord(found[0]):04X}, which is not text; remove it")
     return text
 
 

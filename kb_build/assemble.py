@@ -75,7 +75,7 @@ def _anchors(tables: Tables, counts: NDArray) -> Iterator[NDArray]:
     done = senses = 0
     for batch in tables.batches("anchors"):
         records = _records(ANCHOR, batch)
-        for name in counts.dtype.names:
+        for name in counts.dtype.names or ():
             records[name] = counts[name][done : done + len(records)]
         # A link text with a bracket in it is linked, yet never found as a phrase.
         records["pages_containing"] = np.maximum(

@@ -14,7 +14,7 @@ from kb_build.dictionary import collect_anchors
 from kb_build.dump import DumpError, read_site
 from kb_build.export import export_articles
 from kb_build.occurrences import count_occurrences, prepare_counting, read_counts
-from kb_build.page_props import find_page_props
+from kb_build.page_props import find_page_props, read_page_props
 from kb_build.parse import parse_dumps
 from kb_build.progress import say
 from kb_build.resolve import resolve_links
@@ -96,6 +96,10 @@ class _Build:
         self.workspace.install()
 
     def _parse(self) -> None:
+        # First, so that a bad file is found before hours of parsing.
+        with open_tables(self.workspace.tables_folder, threads=1) as tables:
+            tables.connection.register("prop_rows", read_page_props(self.page_props))
+            tables.save("props", "FROM prop_rows")
         with self._executor() as executor:
             parse_dumps(self.dumps, self.site, self.workspace.parts_folder, executor)
         if not self.workspace.parts():
@@ -103,7 +107,7 @@ class _Build:
 
     def _resolve(self) -> None:
         with self._tables() as tables:
-            resolve_links(tables, self.page_props, self.workspace.kb_folder)
+            resolve_links(tables, self.workspace.kb_folder)
 
     def _collect(self) -> None:
         with self._tables() as tables:

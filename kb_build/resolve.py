@@ -7,7 +7,6 @@ import numpy as np
 from indexes.arrays import save_array, write_array
 from indexes.inlinks import OFFSETS_FILE, SOURCES_FILE
 from kb_build.dump import DumpError
-from kb_build.page_props import read_page_props
 from kb_build.tables import Tables
 
 MAX_REDIRECT_HOPS = 10
@@ -57,8 +56,8 @@ _INLINKS = """
 """
 
 
-def resolve_links(tables: Tables, page_props: Path | None, out: Path) -> None:
-    tables.connection.register("props", read_page_props(page_props))
+def resolve_links(tables: Tables, out: Path) -> None:
+    tables.use("props")
     tables.save("titles", _TITLES)
     if not tables.count("titles WHERE kind = 'article'"):
         raise DumpError("the dump holds no articles; use a pages-articles dump")

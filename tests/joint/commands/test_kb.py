@@ -66,6 +66,7 @@ def test_a_row_with_an_articles_title_amends_it(kb_command, tiny_kb, tiny_kb_cop
         ('title,aliases\nA,"B\nC,D\n', "not CSV"),
         ("title,gender\nA,tall\n", "the gender is 'tall'"),
         ("title,url\nA,javascript:go()\n", "must start with http"),
+        ("title\nA\x1b[0m\n", "U+001B"),
         ("title\n???\n", "no letter or digit"),
     ],
 )
