@@ -22,7 +22,7 @@ TINY_WIKI = {
 writer.<ref>Kept out.</ref> She worked with [[Charles Babbage|Babbage]] on his engine in [[London]].
 
 == Notes ==
-Her notes describe the [[Analytical Engine#Design|engine]].""",
+Her notes describe the [[Analytical Engine#Design|engine]] as she saw it.""",
     "Charles Babbage": "'''Charles Babbage''' (born 1791) was an English [[mathematician]] and "
     "inventor. He designed the [[Analytical_Engine]] in [[london]], helped by [[Ada Lovelace]].",
     "Analytical Engine": "The '''Analytical Engine''' was a planned computer. Its makers were two "

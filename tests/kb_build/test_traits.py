@@ -19,6 +19,7 @@ def traits(title, wikitext):
             "male singular poet critic person",
         ),
         ("Bo Ash", "Bo Ash is a chemist who teaches.", "None singular chemist person"),
+        ("Di Ash", "Di Ash is a poet. She met Al at his inn.", "None singular poet person"),
         ("Olaf IX", "Olaf IX was King of Thule.", "male singular king person"),
         ("Cy Ash", "Cy Ash (born 1950) rows. Her boat sank.", "female singular person"),
         ("Ash", "In myth, Ash was a hero. His shield broke.", "male singular hero person"),
