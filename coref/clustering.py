@@ -68,7 +68,10 @@ def _join_entities(analysis: Analysis) -> Groups:
         mass: dict[_Entity, float] = {}
         for column in np.flatnonzero(analysis.scores[index] > _NEGLIGIBLE):
             antecedent = int(analysis.antecedents[index, column])
-            if known := entity_of.get(utterances.quoted_selves.get(antecedent, antecedent)):
+            # A name says who it is far better than the "I" of a quotation before it can.
+            if mention.kind != "name":
+                antecedent = utterances.quoted_selves.get(antecedent, antecedent)
+            if known := entity_of.get(antecedent):
                 mass[known] = mass.get(known, 0) + weights[index, column]
         traits = _traits(utterances.pronouns[index], utterances.voices[index])
         fitting = [each for each in mass if mass[each] > 1 and each.admits(mention.head, traits)]

@@ -5,7 +5,10 @@
 
 coref-weights: install
 	$(PYTHON) scripts/train.py coref --data $(DATA)/coref --epochs 8 --work $(RUNS)/coref \
-		--out coref/weights/ranker
+		--out $(RUNS)/coref/first
+	$(PYTHON) scripts/train.py coref --data $(DATA)/coref --epochs 2 --work $(RUNS)/coref \
+		--model $(RUNS)/coref/first --out $(RUNS)/coref/second
+	cp $(RUNS)/coref/second/config.json $(RUNS)/coref/second/weights.safetensors coref/weights/ranker
 
 joint-weights: $(RUNS)/sample-kb/manifest.json
 	$(PYTHON) scripts/train.py joint --data $(DATA)/coref --articles $(RUNS)/articles.jsonl \

@@ -18,6 +18,8 @@ CASE_COUNT = 4
 _LONGEST_FORM = 32
 _WORDS_A_CALL = 1000
 _PLAIN_MARKS = str.maketrans("‘’“”–—", "''\"\"--")
+# A Python string may hold half of a surrogate pair, which the tokenizer cannot take.
+_PLAIN_MARKS |= dict.fromkeys(range(0xD800, 0xE000), ord("?"))
 _ATTACHED = frozenset(
     ", . ; : ! ? ) ] % ” 's n't 're 've 'll 'd 'm ’s n’t ’re ’ve ’ll ’d ’m".split()
 )

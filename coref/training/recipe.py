@@ -9,9 +9,11 @@ from coref.corpora.gap import read_gap
 from coref.training.examples import Example, gap_example
 from coref.training.name_labels import label_names
 from coref.training.variants import (
+    anonymise,
     gendered_pronouns,
     given_names,
     lower_case,
+    person_nouns,
     shout_opening,
     swap_genders,
 )
@@ -50,7 +52,8 @@ def name_labelled_news(news: list[Example], work: Path, device: str) -> list[Exa
     return labelled
 
 
-def shipped_sources(data: Path, work: Path, device: str) -> list[Source]:
+def shipped_sources(data: Path, work: Path, device: str, *, second_stage: bool) -> list[Source]:
+    """The second stage, which starts from a trained model, leans on gender-neutral copies."""
     rng = random.Random(0)
     gum = gum_examples(data, "train")
     fiction = plain_examples(data / "litbank.train.conll.xz", "litbank")
@@ -58,11 +61,8 @@ def shipped_sources(data: Path, work: Path, device: str) -> list[Source]:
     labelled = name_labelled_news(news, work, device)
     # This Wikinews story is also a GUM document, and is kept out so that GUM's splits hold.
     unlabelled = [e for e in news if e.names is None and e.document.id != "r1821"]
-    gap = [
-        gap_example(example)
-        for example in read_gap(data / "gap" / "gap-development.tsv")
-        if example.a_coref != example.b_coref
-    ]
+    pairs = [e for e in read_gap(data / "gap" / "gap-development.tsv") if e.a_coref != e.b_coref]
+    gap = list(map(gap_example, pairs))
     names = given_names(gum + news + gap)
 
     def swapped(examples: list[Example], count: int) -> list[Example]:
@@ -71,7 +71,7 @@ def shipped_sources(data: Path, work: Path, device: str) -> list[Source]:
 
     recased = [lower_case(example) for example in labelled[:160]]
     recased += [shout_opening(example, rng) for example in labelled[160:280]]
-    return [
+    sources = [
         Source(gum, 0.8),
         Source(swapped(gum, 30), 0.5),
         Source(fiction, 0.4),
@@ -81,3 +81,9 @@ def shipped_sources(data: Path, work: Path, device: str) -> list[Source]:
         Source(recased, 0.25),
         Source(gap, 0.45),
     ]
+    if second_stage:
+        nouns = person_nouns(gum)
+        nameless = [gap_example(anonymise(pair, nouns, rng)) for pair in pairs]
+        sources.append(Source(nameless))
+        sources.append(Source([swap_genders(example, {}, rng) for example in nameless]))
+    return sources

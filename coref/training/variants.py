@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from coref.corpora.gap import GapExample
 from coref.document import GoldDocument
 from coref.pronouns import pronoun_of
+from coref.rules.gender import stated_gender
 from coref.training.examples import Example, gender_of
-from textcore.words import Words
+from textcore.words import Words, split_words
 
 _PAIRS = (
     "he:she himself:herself him:her man:woman men:women boy:girl boys:girls father:mother dad:mom "
@@ -19,6 +21,7 @@ _PAIRS = (
 )
 _OPPOSITE = {a: b for pair in _PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
 _OPPOSITE |= {"his": "her", "hers": "his", "mrs.": "mr.", "mrs": "mr"}
+_AGENT_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian", "ee", "ive", "ary")
 # After these, "her" is an object and not a possessive. Used only where a corpus has no tags.
 _AFTER_OBJECT = frozenset(
     "a an the to in on at of for from with by as and or but that if when up out off into about "
@@ -61,6 +64,42 @@ def swap_genders(example: Example, names: dict[str, str], rng: random.Random) ->
         else:
             swapped.append(renamed.get(form, form))
     return _with_forms(example, swapped)
+
+
+def person_nouns(examples: Sequence[Example]) -> list[str]:
+    """Singular nouns that head mentions of people and state no gender: "tenant", "pilot"."""
+    counts = Counter(
+        example.document.words.forms[truth.head]
+        for example in examples
+        for truth in example.truths.values()
+        if truth.head is not None
+        and truth.attributes.get("entity_type") == "person"
+        and (truth.attributes["kind"], truth.attributes.get("number")) == ("nominal", "singular")
+    )
+    agents = (noun for noun in counts if noun.islower() and noun.endswith(_AGENT_ENDINGS))
+    return sorted(noun for noun in agents if noun not in _OPPOSITE and not stated_gender(noun))
+
+
+def anonymise(gap: GapExample, nouns: list[str], rng: random.Random) -> GapExample:
+    """Both names become descriptions drawn at random, so only grammar can choose between them.
+
+    This unlearns the encoder's guesses at who holds which job. Only the sentences in play are kept.
+    """
+    words, spans = gap.words, (gap.a, gap.b, gap.pronoun)
+    first = words.sentences[words.sentence_of(min(spans)[0])][0]
+    last = words.sentences[words.sentence_of(max(spans)[1] - 1)][1]
+    described = dict(zip(spans, rng.sample(nouns, 2), strict=False))
+    text, cursor, bounds = "", words.offsets[first][0], {}
+    for span in sorted(spans):
+        start, end = words.characters(span)
+        form = words.text[start:end]
+        if span in described:
+            form = f"{'The' if span[0] in words.sentence_starts else 'the'} {described[span]}"
+        text += words.text[cursor:start] + form
+        bounds[span], cursor = (len(text) - len(form), len(text)), end
+    changed = split_words(text + words.text[cursor : words.offsets[last - 1][1]])
+    a, b, pronoun = (changed.covering(bounds[span]) for span in spans)
+    return replace(gap, words=changed, a=a, b=b, pronoun=pronoun)
 
 
 def gendered_pronouns(document: GoldDocument) -> int:

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dev", type=Path, metavar="PATH", help="with --train: chooses the best epoch")
     add("--scheme", choices=SCHEMES, default="ontonotes", help="how --train and --dev are labelled")
     add("--out", type=Path, required=True, metavar="DIR", help="where the model is saved")
-    add("--work", type=Path, metavar="DIR", help="for cached states and progress (default: --out)")
+    add("--work", type=Path, metavar="DIR", help="for the encoder's cached states (default: --out)")
     add("--model", type=Path, metavar="DIR", help="start from this model, not the shipped one")
     add("--encoder", metavar="NAME", help="start afresh on this BERT-family name or folder")
     add("--layers", type=int, nargs="+", metavar="N", help="the layers of --encoder to read")
@@ -50,7 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     work = arguments.work or arguments.out
     if arguments.data:
-        sources = shipped_sources(arguments.data, work, arguments.device)
+        sources = shipped_sources(
+            arguments.data, work, arguments.device, second_stage=bool(arguments.model)
+        )
         dev = gum_examples(arguments.data, "dev")
     else:
         sources = [Source(plain_examples(path, arguments.scheme)) for path in arguments.train]
@@ -68,7 +70,9 @@ def run(arguments: argparse.Namespace) -> int:
         average=0.997,
     )
     cache = StateCache(encoder, config.window_size, work / "states")
-    train_ranker(ranker.to(encoder.device), sources, dev, cache=cache, schedule=schedule, work=work)
+    train_ranker(
+        ranker.to(encoder.device), sources, dev, cache=cache, schedule=schedule, work=arguments.out
+    )
     ranker.save(arguments.out)
     print(f"Saved in {arguments.out}; use it with --model {arguments.out}", file=sys.stderr)
     return 0
