@@ -64,15 +64,17 @@ class Spots:
 def find_spots(dictionary: AnchorDictionary, text: str, max_words: int = 6) -> Spots:
     """Every phrase of the dictionary in the text, by start and then by end."""
     found = dictionary.match(text, max_words)
-    cases = _cases(text, found.capitalised, found.opens_sentence)
+    cases = _cases(found.capitalised, found.opens_sentence) * is_cased(text)
     return _weigh(found.anchors, found.anchor, found.start, found.end, cases)
 
 
 def spots_at(lookup: Lookup, text: str, spans: Sequence[Span]) -> Spots:
     """One spot for each span, in their order. A phrase that the dictionary lacks has no senses."""
     phrases = [text[start:end] for start, end in spans]
-    opens = [bool(_SENTENCE_GAP.search(text[max(start - 8, 0) : start])) for start, _ in spans]
-    cases = _cases(text, normalise(phrases).capitalised, np.array(opens, np.bool_))
+    cases = np.full(len(spans), NO_CASE)
+    if is_cased(text):
+        opens = [bool(_SENTENCE_GAP.search(text[max(start - 8, 0) : start])) for start, _ in spans]
+        cases = _cases(normalise(phrases).capitalised, np.array(opens, np.bool_))
     start, end = np.array(spans, np.intp).reshape(-1, 2).T
     return _weigh(lookup(phrases), np.arange(len(spans)), start, end, cases)
 
@@ -96,9 +98,7 @@ def nested(spots: Spots) -> NDArray[np.bool_]:
     return np.bincount(inner[beaten], minlength=len(spots)) > 0
 
 
-def _cases(text: str, capitalised: NDArray, opens_sentence: NDArray) -> NDArray[np.intp]:
-    if not is_cased(text):
-        return np.full(len(capitalised), NO_CASE)
+def _cases(capitalised: NDArray, opens_sentence: NDArray) -> NDArray[np.intp]:
     return np.where(capitalised, np.where(opens_sentence, NO_CASE, CAPITALISED), LOWER)
 
 

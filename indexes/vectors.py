@@ -13,6 +13,7 @@ from textcore.errors import CoreflinkError
 from textcore.files import atomic_path
 
 VECTORS_FILE, ORIGIN_FILE = "vectors.faiss", "vectors.json"
+PROBES = 32
 EXACT_LIMIT = 50_000
 """The most entities of a KB that keeps its vectors whole."""
 TRAINING_SIZE = 262_144
@@ -20,7 +21,6 @@ TRAINING_SIZE = 262_144
 
 # 48 one-byte codes are the most whose fp32 look-up table fits every GPU's shared memory.
 _CODE_BYTES = 48
-_PROBES = 32
 _GPU_NEIGHBOURS = 2048
 
 
@@ -56,8 +56,6 @@ class EntityVectors:
 
     def __init__(self, index: faiss.Index, *, device: str = "cpu") -> None:
         self._index = self._searched = index
-        if isinstance(index, faiss.IndexIVF):
-            index.nprobe = _PROBES
         if device.startswith("cuda") and faiss.get_num_gpus():
             self._resources = faiss.StandardGpuResources()
             number = int(device.partition(":")[2] or 0)
@@ -78,11 +76,18 @@ class EntityVectors:
         """[ids, width]. Quantising shortens a vector, so each is made a unit vector again."""
         return unit(self._index.reconstruct_batch(np.asarray(ids, np.int64)))
 
-    def search(self, queries: NDArray[np.float32], count: int) -> NDArray[np.int64]:
-        """[queries, count]: the ids of the greatest dot products, best first, then -1."""
+    def search(
+        self, queries: NDArray[np.float32], count: int, *, probes: int = PROBES
+    ) -> NDArray[np.int64]:
+        """[queries, count]: the ids of the greatest dot products, best first, then -1.
+
+        A compressed index looks into the `probes` nearest of its lists.
+        """
         if self._searched is not self._index and count > _GPU_NEIGHBOURS:
             raise CoreflinkError(f"FAISS finds at most {_GPU_NEIGHBOURS} neighbours on a GPU")
-        return self._searched.search(queries, count)[1]
+        is_compressed = isinstance(self._index, faiss.IndexIVF)
+        settings = faiss.SearchParametersIVF(nprobe=probes) if is_compressed else None
+        return self._searched.search(queries, count, params=settings)[1]
 
 
 class VectorWriter:

@@ -14,7 +14,7 @@ from el.links import Link, without_overlaps
 from indexes.knowledge_base import KnowledgeBase
 from textcore.errors import CoreflinkError
 
-PLAIN_THRESHOLD = 0.2
+PLAIN_THRESHOLD = 0.4
 _NEIGHBOURS = 10
 _LEAST_MENTION = 1e-3
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from el.elq.entity_encoder import EntityEncoder
 from indexes.knowledge_base import KnowledgeBase
-from indexes.vectors import EntityVectors, Origin, has_vectors
+from indexes.vectors import PROBES, EntityVectors, Origin, has_vectors
 
 _REMEMBERED = 50_000
 
@@ -41,11 +41,13 @@ class EntityStore:
             vectors[row] = self._encoded(int(wanted[row]))
         return vectors
 
-    def neighbours(self, queries: NDArray[np.float32], count: int) -> list[list[int]]:
+    def neighbours(
+        self, queries: NDArray[np.float32], count: int, *, probes: int = PROBES
+    ) -> list[list[int]]:
         """For each query, up to `count` of the stored entities, the nearest first."""
         if not self.stored or not len(queries):
             return [[] for _ in queries]
-        return [row[row >= 0].tolist() for row in self.stored.search(queries, count)]
+        return [row[row >= 0].tolist() for row in self.stored.search(queries, count, probes=probes)]
 
 
 def origin(kb: KnowledgeBase, encoder: EntityEncoder) -> Origin:

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from el.elq.biencoder import BiEncoder
+from el.elq.context import CONTEXT_WORDS, coherence, word_cosines
 from el.elq.proposals import Proposals
 from el.elq.spelling import MATCH_FEATURES, Spelling, compare, folded_words
 from el.spotting import CAPITALISED, LOWER
 from indexes.anchors import REDIRECT, SHORT_TITLE, TITLE
 
-_CONTEXT_WORDS = 6
 _REMEMBERED = 20_000
 # Entities under this share of all links count as equally rare, in a sample as in all of Wikipedia.
 _LEAST_SHARE = 1e-6
@@ -35,8 +35,8 @@ class EvidenceFinder:
         self._links = max(model.kb.manifest.counts["inlinks"], 1)
         self._titles: dict[int, tuple[Spelling, bool]] = {}
 
-    def find(self, proposals: Proposals) -> Evidence:
-        """At least one span must have a candidate."""
+    def find(self, proposals: Proposals, own: Sequence[int] = ()) -> Evidence:
+        """At least one span must have a candidate. `own` is for training: see `coherence`."""
         sizes = [len(found) for found in proposals.candidates]
         span = np.repeat(np.arange(len(sizes)), sizes)
         entity = np.array([each for found in proposals.candidates for each in found], np.intp)
@@ -67,11 +67,23 @@ class EvidenceFinder:
         share = self._model.kb.inlinks.count(ids)[column] / self._links
         popularity = np.log(np.maximum(share / _LEAST_SHARE, 1))
         matches = np.array(self._matches(proposals, [titles[at][0] for at in column]), np.float32)
+        topic, closest_word = word_cosines(proposals, span, vectors)
+        belief = expit(logits)[span] * (dense + commonness) / 2
+        related, voters = coherence(
+            proposals, self._model.kb.inlinks, span=span, entity=entity, belief=belief, own=own
+        )
         features = {
             **{name: each[span] for name, each in _of_spans(proposals, logits, leader).items()},
             "cosine": cosine,
             "cosine_behind": span_best(cosine) - cosine,
             "cosine_with_leader": (vectors * proposals.vectors[leader[span]]).sum(axis=1),
+            "context_cosine": topic,
+            "context_cosine_behind": span_best(topic) - topic,
+            "closest_word": closest_word,
+            "closest_word_behind": span_best(closest_word) - closest_word,
+            "relatedness": related,
+            "relatedness_behind": span_best(related) - related,
+            "voters": voters,
             "dense_probability": dense,
             "dense_nearby": nearby_best(dense * expit(logits)[span]),
             "neighbour_rank": 1 / (1 + np.array([source.neighbour_rank for source in sources])),
@@ -103,7 +115,7 @@ class EvidenceFinder:
         rows = []
         for (first, end), found in zip(proposals.spans.tolist(), proposals.candidates, strict=True):
             phrase = Spelling.of(words.text[slice(*words.characters((first, end)))])
-            around = words.forms[max(first - _CONTEXT_WORDS, 0) : end + _CONTEXT_WORDS]
+            around = words.forms[max(first - CONTEXT_WORDS, 0) : end + CONTEXT_WORDS]
             context = frozenset(folded_words(" ".join(around)))
             rows += [compare(phrase, next(remaining), context) for _ in found]
         return rows

@@ -13,7 +13,7 @@ from el.elq.scorer import Scorer
 from el.links import Link, without_overlaps
 from indexes.knowledge_base import KnowledgeBase
 
-THRESHOLD = 0.35
+THRESHOLD = 0.4
 _AGREEMENT = 0.25
 """A span with this share of a link's score for the same entity may lend the link its bounds."""
 

@@ -13,11 +13,15 @@ from el.elq.spelling import respelt_senses
 from el.spotting import Lookup, Spots, spots_at
 
 # The least mention probability for a search in FAISS, and for a look in the dictionary.
-_SEARCHED, _LOOKED_UP = 0.04, 0.002
+_SEARCHED, _LOOKED_UP = 0.08, 0.004
 _LIKELY = 0.25
 """A span this probable is respelt if unknown, and every part of it is looked up."""
 _LEAST_LINK_PROBABILITY = 0.01
-_SENSES, _NEIGHBOURS, _RESPELT = 10, 10, 3
+_SENSES, _NEIGHBOURS, _RESPELT = 8, 5, 3
+_PROBES = 8
+"""Few, since the dictionary holds most answers and the search is the dearest step."""
+_SETTLED, _SETTLED_LINK_PROBABILITY = 0.8, 0.15
+"""A phrase that is often a link, and nearly always to one page, needs no search at all."""
 _SPANS_AT_ONCE = 256
 
 
@@ -85,8 +89,11 @@ def _propose_among(
             phrase = text.words.text[spots.start[place] : spots.end[place]]
             for entity, share in respelt_senses(lookup, phrase, _RESPELT).items():
                 found[entity] = Source(respelt_share=share)
-    searched = np.flatnonzero(probabilities >= _SEARCHED)
-    for place, ids in zip(searched, store.neighbours(vectors[searched], _NEIGHBOURS), strict=True):
+    is_settled = np.bincount(spots.spot, spots.commonness >= _SETTLED, len(spots)) > 0
+    is_settled &= spots.link_probability >= _SETTLED_LINK_PROBABILITY
+    searched = np.flatnonzero((probabilities >= _SEARCHED) & ~is_settled)
+    neighbours = store.neighbours(vectors[searched], _NEIGHBOURS, probes=_PROBES)
+    for place, ids in zip(searched, neighbours, strict=True):
         for rank, entity in enumerate(ids):
             candidates[place].setdefault(entity, Source()).neighbour_rank = rank
 

@@ -107,7 +107,7 @@ class ChoiceCollector:
                     found.pop(entity, None)
             if not any(proposals.candidates):
                 continue
-            evidence = self._finder.find(proposals)
+            evidence = self._finder.find(proposals, [entity for _, entity in own])
             self.names = evidence.names
             for span in np.unique(evidence.span):
                 start, end = proposals.spots.start[span], proposals.spots.end[span]

@@ -2,13 +2,8 @@
 
 import json
 import shutil
-import string
-from xml.sax.saxutils import escape
 
-import numpy as np
 import pytest
-from safetensors.numpy import save_file
-from tokenizers.implementations import BertWordPieceTokenizer
 
 from indexes.knowledge_base import KnowledgeBase
 from kb_build.build import BuildConfig, build_kb
@@ -38,19 +33,10 @@ PAGES = {
 
 
 @pytest.fixture(scope="session")
-def wiki(tmp_path_factory):
+def wiki(write_dump, tmp_path_factory):
     """A folder with the KB in kb/ and the exported articles."""
     folder = tmp_path_factory.mktemp("wiki")
-    pages = "".join(
-        f"<page>\n<title>{title}</title><ns>0</ns><id>{number}</id>"
-        f"<revision><text>{escape(text)}</text></revision>\n</page>\n"
-        for number, (title, text) in enumerate(PAGES.items(), 1)
-    )
-    dump = folder / "dump.xml"
-    dump.write_text(
-        '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11">\n'
-        f"{pages}</mediawiki>\n"
-    )
+    dump = write_dump(folder / "dump.xml", PAGES)
     build_kb(
         BuildConfig(dumps=[dump], out=folder / "kb", export_articles=folder / "articles.jsonl")
     )
@@ -65,36 +51,6 @@ def kb(wiki):
 @pytest.fixture
 def kb_copy(wiki, tmp_path):
     return shutil.copytree(wiki / "kb", tmp_path / "kb")
-
-
-@pytest.fixture(scope="session")
-def tiny_bert(tmp_path_factory):
-    """One random layer of width 32, which spells every word letter by letter."""
-    folder = tmp_path_factory.mktemp("bert")
-    letters = string.ascii_lowercase
-    words = sorted({word for text in PAGES.values() for word in text.lower().split()})
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[unused2]", *letters]
-    pieces += [f"##{letter}" for letter in letters] + [w for w in words if w.isalpha()]
-    vocabulary = {piece: number for number, piece in enumerate(dict.fromkeys(pieces))}
-    BertWordPieceTokenizer(vocabulary).save(str(folder / "tokenizer.json"))
-    config = {"model_type": "bert", "hidden_size": 32, "max_position_embeddings": 64}
-    config |= {"num_hidden_layers": 1, "num_attention_heads": 2}
-    (folder / "config.json").write_text(json.dumps(config))
-
-    rng, layer = np.random.default_rng(0), "encoder.layer.0"
-    tables = {"word": len(vocabulary), "position": 64, "token_type": 2}
-    weights = {
-        f"embeddings.{k}_embeddings.weight": rng.normal(size=(n, 32)) for k, n in tables.items()
-    }
-    linears = [f"attention.self.{role}" for role in ("query", "key", "value")]
-    for name in [*linears, "attention.output.dense", "intermediate.dense", "output.dense"]:
-        weights[f"{layer}.{name}.weight"] = rng.normal(0, 0.1, (32, 32))
-        weights[f"{layer}.{name}.bias"] = np.zeros(32)
-    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
-        weights[f"{name}.LayerNorm.weight"] = np.ones(32)
-        weights[f"{name}.LayerNorm.bias"] = np.zeros(32)
-    save_file({k: v.astype(np.float32) for k, v in weights.items()}, folder / "model.safetensors")
-    return folder
 
 
 @pytest.fixture(scope="session")

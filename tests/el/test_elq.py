@@ -28,8 +28,8 @@ def test_an_entity_is_its_title_and_the_gist_of_its_description(tiny_bert):
         ids = pooler.ids(Entity(id=0, title=title, description=description))
         return [pooler.encoder.pieces.tokenizer.id_to_token(each) for each in ids]
 
-    assert " ".join(pieces("Venus", "Venus (a (b) c) is bright. It is")) == (
-        "[CLS] venus [unused2] venus is bright [UNK] [SEP]"
+    assert " ".join(pieces("Venus", "Venus (a (b) c) is liquid. It is")) == (
+        "[CLS] venus [unused2] venus is liquid [UNK] [SEP]"
     )
     assert pieces("venus " * 20, "is " * 20)[-4:] == ["venus", "venus", "[unused2]", "[SEP]"]
 

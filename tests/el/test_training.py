@@ -1,7 +1,7 @@
 import json
 import random
-from functools import partial
 
+from el.training.held_out import without_links
 from el.training.link_passages import read_link_passages
 from el.training.passages import Passage, Target, Variants, is_held_out, read_questions, respelled
 from joint.cli import main
@@ -51,13 +51,12 @@ def test_variants_keep_the_offsets_right(kb):
 
 
 def test_a_link_is_taken_out_of_its_own_features(kb):
-    from el.training.scorer import lookup_without
-
     planet, element = kb.find_title("Mercury (planet)"), kb.find_title("Mercury (element)")
-    passage = Passage(
-        "Mercury US", [Target(0, 7, planet, True), Target(8, 10, kb.find_title("America"), True)]
-    )
-    lookup = partial(lookup_without, kb.anchors, passage)
+    own = [("Mercury", planet), ("US", kb.find_title("United States"))]
+
+    def lookup(hidden, phrases):
+        return without_links(kb.anchors.lookup_many(phrases), own, hidden)
+
     anchors = lookup([], ["mercury", "us"])
     assert [(sense.links, sense.commonness) for sense in anchors[0].senses] == [(2, 0.5), (2, 0.5)]
     assert anchors[0].pages_linking == 4 and anchors[1].senses == ()

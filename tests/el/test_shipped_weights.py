@@ -1,0 +1,35 @@
+"""The shipped weights, on a KB that they were not trained with."""
+
+import shutil
+
+import pytest
+
+from el.linkers import open_linker
+from indexes.knowledge_base import KnowledgeBase
+from kb_build.embed import embed_entities
+
+
+@pytest.fixture(scope="module")
+def link(wiki, tmp_path_factory):
+    folder = shutil.copytree(wiki / "kb", tmp_path_factory.mktemp("embedded") / "kb")
+    embed_entities(folder)
+    kb = KnowledgeBase(folder)
+    linker = open_linker("elq", kb)
+    return lambda text: [
+        (text[each.start : each.end], kb.entity(each.entity).title)
+        for each in linker.link([text])[0]
+    ]
+
+
+@pytest.mark.parametrize("name", ["ottoline varga", "Ottoline Varga", "otoline varga", "varga"])
+def test_a_new_entity_is_found_by_its_name_misspelt_or_in_part(link, name):
+    assert link(f"what songs did {name} sing?") == [(name, "Ottoline Varga")]
+
+
+def test_context_picks_the_sense(link):
+    assert link("how long is the orbit of mercury?") == [("mercury", "Mercury (planet)")]
+    assert link("is mercury a toxic metal?") == [("mercury", "Mercury (element)")]
+
+
+def test_a_name_that_nothing_fits_has_no_link(link):
+    assert link("who is tobias okonkwo?") == []
