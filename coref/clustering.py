@@ -61,18 +61,20 @@ def _join_entities(analysis: Analysis) -> Groups:
     utterances = find_utterances(analysis)
     entities: list[_Entity] = []
     entity_of: dict[int, _Entity] = {}
-    weights = np.exp(np.minimum(analysis.scores, 60))
+    worthwhile = analysis.scores > _NEGLIGIBLE
+    weights = np.exp(np.minimum(analysis.scores[worthwhile], 60)).tolist()
+    options = list(zip(analysis.antecedents[worthwhile].tolist(), weights, strict=True))
+    bounds = [0, *worthwhile.sum(axis=1).cumsum().tolist()]
     for index, mention in enumerate(analysis.mentions):
         if index in utterances.quoted_selves:
             continue
         mass: dict[_Entity, float] = {}
-        for column in np.flatnonzero(analysis.scores[index] > _NEGLIGIBLE):
-            antecedent = int(analysis.antecedents[index, column])
+        for antecedent, weight in options[bounds[index] : bounds[index + 1]]:
             # A name says who it is far better than the "I" of a quotation before it can.
             if mention.kind != "name":
                 antecedent = utterances.quoted_selves.get(antecedent, antecedent)
             if known := entity_of.get(antecedent):
-                mass[known] = mass.get(known, 0) + weights[index, column]
+                mass[known] = mass.get(known, 0) + weight
         traits = _traits(utterances.pronouns[index], utterances.voices[index])
         fitting = [each for each in mass if mass[each] > 1 and each.admits(mention.head, traits)]
         if fitting:

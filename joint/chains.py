@@ -14,7 +14,7 @@ from joint.linking.groups import Group
 from joint.linking.holding import held_names, hosts
 from joint.linking.names import Name
 
-DEFAULT_THRESHOLD = 0.4
+DEFAULT_THRESHOLD = 0.3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +48,11 @@ class ChainMaker:
     ) -> Chain:
         """With no mentions in it, if the group is only a span that turned out to be nothing."""
         indices = group.mentions if len(group.mentions) > 1 else []
-        drafts = [self._draft(index, index in joined) for index in indices]
-        shown = {self.held[index] for index in indices}
+        # OntoNotes lets a verb stand for an event, but events are not entities here.
+        things = [index for index in indices if not self._is_verb(index)]
+        things = things if len(things) > 1 else []
+        drafts = [self._draft(index, index in joined) for index in things]
+        shown = {self.held[index] for index in things}
         for name in (self.names[each] for each in group.names if each not in shown):
             adjective = self.analysis.tags[name.span[1] - 1] == "JJ"
             if page or (name.probability >= LIKELY and not adjective):
@@ -72,6 +75,10 @@ class ChainMaker:
                 drafts = [self._draft(index, joined=False)]
                 chains.append(Chain(drafts, guessed_type=mention.entity_type, indices=[index]))
         return chains
+
+    def _is_verb(self, index: int) -> bool:
+        head = self.analysis.mentions[index].head
+        return self.held[index] is None and self.analysis.tags[head].startswith("VB")
 
     def _draft(self, index: int, joined: bool) -> Draft:
         words, mention, held = self.analysis.words, self.analysis.mentions[index], self.held[index]

@@ -1,17 +1,22 @@
 """Coreference, linking, coreference with knowledge, and linking again."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 from coref.analysis import Analysis
 from coref.clustering import Groups
 from joint.knowledge import apply_knowledge, known_pairs
 from joint.linking.groups import Group, form_groups, split_names
+from joint.linking.holding import without_name_parts
 from joint.linking.pooling import Pooled, pool
 from joint.network import Network, Networks
 from joint.reading import Beliefs, Reading, beliefs_of, favourite
 
 Clusterer = Callable[[Analysis], Groups]
+
+_SURE = 0.6
+_POSSIBLE = 0.01
 
 
 @dataclass(frozen=True)
@@ -45,16 +50,34 @@ def link_clusters(
 
 
 def group_names(reading: Reading, clusters: Groups, own: Sequence[Beliefs]) -> list[Group]:
-    """A cluster has one link, so one whose names are surely different things is taken apart."""
-    pages = [page if sure > 0.8 else None for page, sure in map(favourite, own)]
-    words = reading.words_of_names
+    """A cluster has one link, so a name that cannot be the cluster's page is split off."""
+    clusters = without_name_parts(reading.analysis, reading.names, clusters)
+    return [
+        part
+        for group in form_groups(clusters, reading.names, reading.held)
+        for part in split_names(group, reading.held, _identities(reading, group, own))
+    ]
 
-    def clash(a: int, b: int) -> bool:
-        different = None not in (pages[a], pages[b]) and pages[a] != pages[b]
-        return different and not (words[a] <= words[b] or words[b] <= words[a])
 
-    groups = form_groups(clusters, reading.names, reading.held)
-    return [part for group in groups for part in split_names(group, reading.held, pages, clash)]
+def _identities(
+    reading: Reading, group: Group, own: Sequence[Beliefs]
+) -> Callable[[int], Hashable]:
+    sure = {n: page for n in group.names for page, p in [favourite(own[n])] if p > _SURE}
+    usual = max(sure.values(), key=Counter(sure.values()).__getitem__, default=-1)
+    forms = {reading.words_of_names[name] for name in sure if sure[name] == usual}
+
+    def identity(name: int) -> Hashable:
+        words = reading.words_of_names[name]
+        overlaps = any(set(words) <= set(form) or set(form) <= set(words) for form in forms)
+        initials = any(words == ("".join(word[0] for word in form),) for form in forms)
+        # "Jordan" may be short for a person; "San Francisco" is not short for its bay.
+        if name in sure and not reading.is_person(name):
+            return sure[name]
+        if not sure or overlaps or initials or own[name].get(usual, 0) > _POSSIBLE:
+            return usual
+        return sure.get(name, words[-1:])
+
+    return identity
 
 
 def informed_clusters(

@@ -33,13 +33,16 @@ class Reading:
         return held_names(self.analysis, self.names)
 
     @cached_property
-    def words_of_names(self) -> list[set[str]]:
+    def words_of_names(self) -> list[tuple[str, ...]]:
         text = self.analysis.words.text
-        return [set(tokens(text[slice(*name.characters)])) for name in self.names]
+        return [tuple(tokens(text[slice(*name.characters)])) for name in self.names]
 
     @cached_property
     def hosts(self) -> dict[int, FoundMention]:
         return hosts(self.analysis, self.held)
+
+    def is_person(self, name: int) -> bool:
+        return name in self.hosts and self.hosts[name].entity_type == "person"
 
     @cached_property
     def candidates(self) -> Candidates:

@@ -12,6 +12,7 @@ from joint.assembly import Chain, Draft
 from joint.chains import ChainMaker, ChainSettings
 from joint.document import Candidate
 from joint.linking.groups import form_groups
+from joint.linking.holding import without_name_parts
 from joint.linking.names import Name, find_names
 
 PageLink = tuple[Link, catalog.Entity]
@@ -48,7 +49,7 @@ def clustered_chains(
     link_of = _names_with_links(analysis, links)
     names = sorted(link_of, key=lambda name: name.span)
     maker = ChainMaker.of(analysis, names)
-    groups = form_groups(clusters, names, maker.held)
+    groups = form_groups(without_name_parts(analysis, names, clusters), names, maker.held)
     chains = []
     for group in groups:
         support: Counter[catalog.Entity] = Counter()

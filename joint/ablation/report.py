@@ -5,6 +5,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from coref.analysis import Analysis
 from el.gold import read_gold
 from el.metrics import LinkingScorer
@@ -42,7 +44,7 @@ def ablate(
 ) -> dict[str, Any]:
     def run(analyses: Iterable[Analysis]) -> dict[str, list[systems.Output]]:
         outputs: dict[str, list[systems.Output]] = {}
-        for analysis in analyses:
+        for analysis in tqdm(analyses, desc="Annotating", unit=" texts", disable=None):
             found = systems.run_systems(
                 read(model.kb, analysis, model.elq), model.networks, settings
             )

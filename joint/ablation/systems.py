@@ -72,9 +72,8 @@ def _surnames_follow(reading: Reading, own: Sequence[Beliefs]) -> list[Beliefs]:
     forms, beliefs = reading.analysis.words.forms, list(own)
     for index, longer in enumerate(fuller_names(reading.analysis.words, reading.names)):
         for other in longer[::-1]:
-            surname, host = forms[reading.names[other].span[1] - 1], reading.hosts.get(other)
-            is_person = host is not None and host.entity_type == "person"
-            if is_person and forms[slice(*reading.names[index].span)] == [surname]:
+            surname = forms[reading.names[other].span[1] - 1]
+            if reading.is_person(other) and forms[slice(*reading.names[index].span)] == [surname]:
                 beliefs[index] = own[other]
     return beliefs
 

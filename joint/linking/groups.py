@@ -1,7 +1,7 @@
 """A group is what gets one link: a coreference cluster with its names, or a name by itself."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 from coref.clustering import Groups
@@ -31,32 +31,25 @@ def form_groups(clusters: Groups, names: Sequence[Name], held: Sequence[int | No
 
 
 def split_names(
-    group: Group,
-    held: Sequence[int | None],
-    pages: Sequence[int | None],
-    clash: Callable[[int, int], bool],
+    group: Group, held: Sequence[int | None], identity: Callable[[int], Hashable]
 ) -> list[Group]:
-    """Move the names that clash with the group's usual page into one group for each page."""
-    counts = Counter(pages[name] for name in group.names if pages[name] is not None)
-    if not counts:
+    """One group for each identity among the names. Other mentions follow the name before them."""
+    identities = {name: identity(name) for name in group.names}
+    parts: dict[Hashable, Group] = defaultdict(Group)
+    for name, own in identities.items():
+        parts[own].names.append(name)
+    if len(parts) < 2:
         return [group]
-    [(usual, _)] = counts.most_common(1)
-    staying = [name for name in group.names if pages[name] == usual][:_KIN]
-    leaving = {name for name in group.names if all(clash(name, other) for other in staying)}
-    parts: dict[int | None, Group] = defaultdict(Group)
-    for name in group.names:
-        parts[pages[name] if name in leaving else usual].names.append(name)
-    # A pronoun or a nominal goes with the last name before it.
-    page: int | None = usual
+    current = identities[group.names[0]]
     for mention in group.mentions:
-        if (own := held[mention]) is not None:
-            page = pages[own] if own in leaving else usual
-        parts[page].mentions.append(mention)
+        if (named := held[mention]) is not None and named in identities:
+            current = identities[named]
+        parts[current].mentions.append(mention)
     return list(parts.values())
 
 
 def fuller_names(words: Words, names: Sequence[Name]) -> list[list[int]]:
-    """For each name, the longer ones that it may shorten to first or last words, or initials."""
+    """For each name, the longer ones that it may shorten to some words, letters or initials."""
     forms = [tuple(tokens(words.text[slice(*name.characters)])) for name in names]
     longer: dict[tuple[str, ...], dict[tuple[str, ...], int]] = defaultdict(dict)
     for index, (name, form) in enumerate(zip(names, forms, strict=True)):
@@ -64,7 +57,8 @@ def fuller_names(words: Words, names: Sequence[Name]) -> list[list[int]]:
             continue
         capitals = "".join(w[0] for w in words.forms[slice(*name.span)] if w[0].isupper()).lower()
         parts = [part for cut in range(1, len(form)) for part in (form[:cut], form[cut:])]
-        for short in [*parts, (capitals,)]:
+        clipped = [(form[0][:letters],) for letters in (3, 4, 5)]
+        for short in [*parts, *clipped, (capitals,)]:
             if len(longer[short]) < _KIN:
                 longer[short].setdefault(form, index)
     return [

@@ -3,29 +3,30 @@
 from collections.abc import Sequence
 
 from coref.analysis import Analysis
+from coref.clustering import Groups
 from coref.mentions import FoundMention
 from joint.linking.names import Name
+
+_MARKS = frozenset(",()\"“”'‘’")
 
 
 def held_names(analysis: Analysis, names: Sequence[Name]) -> list[int | None]:
     """For each mention, the index of its name. "The mayor of Paris" has none."""
     name_at = {at: index for index, name in enumerate(names) for at in range(*name.span)}
-    held = [name_at.get(mention.head) for mention in analysis.mentions]
-    apposed = {
-        mention.span[1]: index
-        for mention, index in zip(analysis.mentions, held, strict=True)
-        if index is not None and mention.role == "apposition" and not names[index].is_topic
-    }
-    for place, mention in enumerate(analysis.mentions):
-        index = held[place]
-        if index is None or names[index].is_topic:
-            # OntoNotes makes one mention of "the bank's chief, Ann Lee".
-            end = mention.span[1] - (analysis.words.forms[mention.span[1] - 1] in ",)")
-            if end in apposed and names[apposed[end]].span[0] > mention.head:
-                index = apposed[end]
-        if index is not None and not _stands_for(analysis, mention, names[index]):
-            index = None
-        held[place] = index
+    apposed = {name_at.get(m.head) for m in analysis.mentions if m.role == "apposition"}
+    forms, held = analysis.words.forms, []
+    for mention in analysis.mentions:
+        index = name_at.get(mention.head)
+        last = next((at for at in range(*mention.span)[::-1] if forms[at] not in _MARKS), -1)
+        closing = name_at.get(last)
+        if closing is not None and not names[closing].is_topic and mention.kind != "pronoun":
+            # One mention covers "the singer Ann Lee", and in OntoNotes "the chief, Ann Lee" too.
+            between = forms[mention.head + 1 : names[closing].span[0]]
+            beside = closing in apposed or _MARKS.issuperset(between)
+            if beside and (index is None or names[index].is_topic):
+                index = closing
+        fits = index is not None and _stands_for(analysis, mention, names[index])
+        held.append(index if fits else None)
     return held
 
 
@@ -35,10 +36,22 @@ def hosts(analysis: Analysis, held: Sequence[int | None]) -> dict[int, FoundMent
     return {index: mention for mention, index in pairs if index is not None}
 
 
+def without_name_parts(analysis: Analysis, names: Sequence[Name], clusters: Groups) -> Groups:
+    """No mention ends inside a name, as "Ohio" would in "Ohio State"."""
+    name_at = {at: name.span for name in names if not name.is_topic for at in range(*name.span)}
+
+    def is_part(mention: FoundMention) -> bool:
+        (start, end), (first, last) = mention.span, name_at.get(mention.head, mention.span)
+        return first <= start and end < last
+
+    return [[i for i in cluster if not is_part(analysis.mentions[i])] for cluster in clusters]
+
+
 def _stands_for(analysis: Analysis, mention: FoundMention, name: Name) -> bool:
-    start, end = mention.span
-    # "England" inside "the Bank of England" is a mention, but not of the bank.
-    if start > name.span[0] + (analysis.tags[name.span[0]] == "DT") or end < name.span[1]:
+    (start, end), (first, last) = mention.span, name.span
+    # "England" in "Bank of England" is not the bank. One word may be missing: "The", or a title.
+    if start > first + 1 or end < last:
         return False
-    coordinated = "CC" in analysis.tags[name.span[1] : end] and mention.number != "singular"
-    return not coordinated
+    before, after = analysis.tags[start:first], analysis.tags[last:end]
+    adjoining = "CC" in before[-2:] + after[:1]
+    return not (adjoining or ("CC" in after and mention.number == "plural"))

@@ -45,9 +45,10 @@ def find_names(
     """The spans that together have the most evidence, so "Victoria Chen" beats "Victoria"."""
     words = analysis.words
     phrases = dict(_spot_spans(words, spots) if spots else [])
-    evidence = defaultdict(float, analysis.names)
+    tagged = _across_hyphens(analysis)
+    evidence = defaultdict(float, tagged)
     for span, probability in phrases.items():
-        if span in analysis.names or _looks_like_name(analysis, span):
+        if span in tagged or _looks_like_name(analysis, span):
             evidence[span] += _DICTIONARY_WEIGHT * probability
     if encoded and evidence:
         spans = list(evidence)
@@ -59,11 +60,35 @@ def find_names(
         for span, weight in evidence.items()
         if not (cased and words.text[slice(*words.characters(span))].islower())
     }
-    chosen = {span: analysis.names.get(span, 0.0) for span in best_disjoint(gains)}
+    chosen = {span: tagged.get(span, 0.0) for span in best_disjoint(gains)}
     return [
         Name(span, words.characters(span), probability)
         for span, probability in _widened(analysis, chosen, phrases).items()
     ]
+
+
+def _across_hyphens(analysis: Analysis) -> dict[Span, float]:
+    """The name head's spans, which stop at hyphens, made whole: "al-Assad", "Day-Lewis"."""
+    words, tags = analysis.words, analysis.tags
+    in_one_person = {
+        position
+        for mention in analysis.mentions
+        if (mention.entity_type, mention.kind) == ("person", "name") and mention.number != "plural"
+        for position in range(max(mention.span[0], mention.head - 2), mention.span[1])[:6]
+    }
+
+    def continues(at: int, hyphen: int) -> bool:
+        if not 0 <= at < len(words) or words.forms[hyphen] != "-":
+            return False
+        tight = words.offsets[hyphen + 1][0] - words.offsets[hyphen - 1][1] == 1
+        particle = len(words.forms[at]) <= 3 and not words.forms[at].isupper()
+        return tight and tags[at] in ("NNP", "other") and (particle or hyphen in in_one_person)
+
+    names: dict[Span, float] = {}
+    for (start, end), probability in analysis.names.items():
+        span = start - 2 * continues(start - 2, start - 1), end + 2 * continues(end + 1, end)
+        names[span] = max(names.get(span, 0), probability)
+    return names
 
 
 def _widened(

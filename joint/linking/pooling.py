@@ -92,11 +92,11 @@ class _Pooler:
                 from_fuller,
                 max((1 - sum(self.beliefs[name].values()) for name in fuller), default=0),
                 max(map(self._sureness, fuller), default=0) - from_fuller,
-                any(map(self._is_person, fuller)),
+                any(map(reading.is_person, fuller)),
                 1 - sum(self.beliefs[fullest].values()),
                 any((name, entity) in self.listed for name in names),
                 self._word_count(fullest) == 1,
-                sum(map(self._is_person, names)) / len(names),
+                sum(map(reading.is_person, names)) / len(names),
                 max(reading.names[name].probability for name in names),
                 reading.names[fullest].is_topic,
                 len(forms) > 1,
@@ -125,10 +125,6 @@ class _Pooler:
 
     def _sureness(self, name: int) -> float:
         return favourite(self.beliefs[name])[1]
-
-    def _is_person(self, name: int) -> bool:
-        host = self.reading.hosts.get(name)
-        return host is not None and host.entity_type == "person"
 
 
 def _logit(probability: float) -> float:

@@ -25,7 +25,7 @@ from joint.training.fitting import Choices, Corrections, fit_choices, fit_correc
 from joint.training.kb_view import StoreView, kb_view
 from joint.training.texts import NO_PAGE, LinkedText
 
-_HIDDEN_SHARE = 0.2
+_HIDDEN_SHARE = 0.1
 _NEVER_HIDDEN = 0.005
 """The most linked share of the pages, which no KB lacks."""
 _WITHOUT_VECTORS = 0.3
@@ -100,7 +100,7 @@ def train_networks(cases: Sequence[Case], epochs: int = 12) -> Networks:
             rows_used, anaphor = np.unique(pairs.anaphor, return_inverse=True)
             pairs = replace(pairs, anaphor=anaphor)
             corrections.append(Corrections(analysis.scores[rows_used], gold[rows_used], pairs))
-    return Networks(local=local, pooled=pooled, knowledge=fit_corrections(corrections, epochs // 2))
+    return Networks(local=local, pooled=pooled, knowledge=fit_corrections(corrections, epochs // 4))
 
 
 def _local_choices(case: Case) -> Choices:

@@ -37,8 +37,8 @@ class LinkedText:
             heads = [at for at in range(*name.span) if at in self.by_head]
             if not self.by_head:
                 truths.append(self.by_phrase.get(self.words.text[slice(*name.characters)].lower()))
-            elif name.is_topic or analysis.tags[name.span[1] - 1] == "JJ":
-                truths.append(None)  # GUM links neither common nouns nor "French".
+            elif name.is_topic or analysis.tags[name.span[1] - 1] in ("JJ", "NNPS", "NNS"):
+                truths.append(None)  # GUM links no common noun, "French" or "Britons".
             else:
                 truths.append(self._corpus_truth(name.span, heads))
         return truths

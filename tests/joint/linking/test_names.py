@@ -36,5 +36,5 @@ def test_a_topic_yields_to_a_name_in_its_cluster():
 
 def test_names_of_two_pages_part_and_take_their_pronouns_along():
     group, held, pages = Group([0, 1, 2, 3, 4], [0, 1, 2]), [0, None, 1, None, 2], [7, 9, 7]
-    parts = split_names(group, held, pages, clash=lambda a, b: pages[a] != pages[b])
+    parts = split_names(group, held, identity=pages.__getitem__)
     assert parts == [Group([0, 1, 4], [0, 2]), Group([2, 3], [1])]
