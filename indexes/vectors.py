@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from math import gcd, log2
 from pathlib import Path
+from typing import Any
 
 import faiss
 import numpy as np
@@ -85,8 +86,10 @@ class EntityVectors:
         """
         if self._searched is not self._index and count > _GPU_NEIGHBOURS:
             raise CoreflinkError(f"FAISS finds at most {_GPU_NEIGHBOURS} neighbours on a GPU")
-        is_compressed = isinstance(self._index, faiss.IndexIVF)
-        settings = faiss.SearchParametersIVF(nprobe=probes) if is_compressed else None
+        settings = None
+        if isinstance(self._index, faiss.IndexIVF):
+            settings = faiss.SearchParametersIVF()
+            settings.nprobe = probes
         return self._searched.search(queries, count, params=settings)[1]
 
 
@@ -110,8 +113,9 @@ class VectorWriter:
             self.index.add(held)
 
     def save(self, folder: Path) -> None:
-        with atomic_path(folder / VECTORS_FILE) as path, path.open("wb") as stream:
-            faiss.write_index(self.index, faiss.PyCallbackIOWriter(stream.write))
+        with atomic_path(folder / VECTORS_FILE) as path:
+            # Written by Python, so that a full disk is an OSError like any other.
+            path.write_bytes(faiss.serialize_index(self.index).data)
 
 
 def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -122,7 +126,7 @@ def _compressed_index(sample: NDArray[np.float32], total: int) -> faiss.Index:
     lists = min(2 ** round(log2(total) / 2 + 0.5), 4096)
     width = sample.shape[1]
     layout = f"IVF{lists},PQ{gcd(width, _CODE_BYTES)}np"
-    index = faiss.index_factory(width, layout, faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(width, layout, faiss.METRIC_INNER_PRODUCT)
     index.pq.cp.niter = 10
     index.train(sample)
     return index

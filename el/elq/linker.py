@@ -7,7 +7,6 @@ import numpy as np
 
 from el.elq.biencoder import BiEncoder
 from el.elq.features import EvidenceFinder
-from el.elq.mention_encoder import EncodedText
 from el.elq.proposals import Proposals, propose
 from el.elq.scorer import Scorer
 from el.links import Link, without_overlaps
@@ -39,11 +38,15 @@ class ElqLinker:
         return cls(model, scorer=Scorer.load(weights), threshold=threshold)
 
     def link(self, texts: Sequence[str]) -> list[list[Link]]:
-        return list(map(self.link_encoded, self.model.mentions.encode(texts)))
-
-    def link_encoded(self, text: EncodedText) -> list[Link]:
-        parts = propose(text, self.model.kb.anchors.lookup_many, self.model.entities)
-        return without_overlaps(link for part in parts for link in self._links(part))
+        lookup, store = self.model.kb.anchors.lookup_many, self.model.entities
+        # Each step runs for all texts before the next begins, which keeps the CPU's caches warm.
+        proposed = [
+            list(propose(text, lookup, store)) for text in self.model.mentions.encode(texts)
+        ]
+        return [
+            without_overlaps(link for part in parts for link in self._links(part))
+            for parts in proposed
+        ]
 
     def _links(self, proposals: Proposals) -> Iterator[Link]:
         if not any(proposals.candidates):

@@ -93,7 +93,7 @@ def _propose_among(
     is_settled &= spots.link_probability >= _SETTLED_LINK_PROBABILITY
     searched = np.flatnonzero((probabilities >= _SEARCHED) & ~is_settled)
     neighbours = store.neighbours(vectors[searched], _NEIGHBOURS, probes=_PROBES)
-    for place, ids in zip(searched, neighbours, strict=True):
+    for place, ids in zip(searched.tolist(), neighbours, strict=True):
         for rank, entity in enumerate(ids):
             candidates[place].setdefault(entity, Source()).neighbour_rank = rank
 

@@ -79,6 +79,15 @@ class Output:
     """[linked mentions, width], unit vectors."""
 
 
+class _Heads(nn.Module):
+    def __init__(self, *, states: int, width: int) -> None:
+        super().__init__()
+        self.bounds = nn.Linear(states, 3)
+        self.projection = nn.Linear(states, width)
+        self.log_scale = nn.Parameter(torch.tensor(math.log(25.0)))
+        nn.init.constant_(self.bounds.bias, -1.0)
+
+
 class MentionModel(nn.Module):
     def __init__(self, *, settings: MentionSettings, width: int, tuning: Path | None) -> None:
         super().__init__()
@@ -87,11 +96,7 @@ class MentionModel(nn.Module):
         self.pieces = PieceTokenizer(folder)
         self.encoder = TorchBert(tuned_weights(folder, tuning), read_shape(folder))
         self.encoder.bert.embeddings.requires_grad_(False)
-        self.heads = nn.Module()
-        self.heads.bounds = nn.Linear(self.encoder.shape.width, 3)
-        self.heads.projection = nn.Linear(self.encoder.shape.width, width)
-        self.heads.log_scale = nn.Parameter(torch.tensor(math.log(25.0)))
-        nn.init.constant_(self.heads.bounds.bias, -1.0)
+        self.heads = _Heads(states=self.encoder.shape.width, width=width)
 
     def forward(self, batch: Sequence[Example]) -> Output:
         device = self.encoder.cases.device

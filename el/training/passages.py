@@ -108,8 +108,8 @@ class Variants:
 
     def of_link_passage(self, passage: Passage, rng: random.Random) -> Passage:
         passage = self._misspelt(passage, rng)
-        [change] = rng.choices([str, str.lower, str.upper], [60, 36, 4])
-        return recased(passage, change(passage.text))
+        text = passage.text
+        return recased(passage, rng.choices([text, text.lower(), text.upper()], [60, 36, 4])[0])
 
     def of_question(self, passage: Passage, rng: random.Random) -> Passage:
         passage = self._misspelt(passage, rng)
@@ -138,7 +138,7 @@ class Variants:
             form = passage.text[target.start : target.end]
             if len(form) > 5 and rng.random() < 0.04:
                 at = rng.randrange(1, len(form) - 1)
-                a, b = form[at : at + 2]
+                a, b = form[at], form[at + 1]
                 typed = rng.choice([b, b + a, a + a + b, rng.choice("aeiou") + b])
                 form = form[:at] + typed + form[at + 2 :]
                 passage = respelled(passage, place, form, replace(target, counted=False))

@@ -12,11 +12,12 @@ from joint.benchmarks._reference import cpu_seconds, encoder_pass_seconds
 
 def run(data: Path, scratch: Path) -> dict[str, float]:
     texts = [each.text for each in read_gold(data / "linking" / "webqsp.dev.jsonl.gz")]
+    others = [each.text for each in read_gold(data / "linking" / "webqsp.train.jsonl.gz")][:200]
     kb, one_pass = KnowledgeBase(find_kb()), encoder_pass_seconds(texts)
     figures = {}
     for name in ("elq", "elq-plain"):
         linker = open_linker(name, kb, device="cpu")
-        linker.link(texts[:1])
+        linker.link(others)  # Loads the models, and pages the KB in.
         seconds = cpu_seconds(partial(linker.link, texts))
         figures[f"{name}: questions a CPU second"] = len(texts) / seconds
         figures[f"{name}: time in T"] = seconds / one_pass

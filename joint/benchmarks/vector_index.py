@@ -5,6 +5,7 @@ filled with random codes, which take the same room and the same time to search.
 """
 
 from pathlib import Path
+from typing import Any
 
 import faiss
 import numpy as np
@@ -21,7 +22,7 @@ def run(data: Path, scratch: Path) -> dict[str, float]:
     writer = VectorWriter(width=_WIDTH, total=_ENTITIES)
     training = cpu_seconds(lambda: writer.add(vectors))
     adding = cpu_seconds(lambda: writer.add(vectors[:_TIMED]))
-    index = writer.index
+    index: Any = writer.index
     for number, ids in enumerate(np.array_split(np.arange(len(writer), _ENTITIES), index.nlist)):
         codes = rng.integers(0, 256, (len(ids), index.code_size), np.uint8)
         index.invlists.add_entries(number, len(ids), faiss.swig_ptr(ids), faiss.swig_ptr(codes))

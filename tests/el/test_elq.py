@@ -28,10 +28,10 @@ def test_an_entity_is_its_title_and_the_gist_of_its_description(tiny_bert):
         ids = pooler.ids(Entity(id=0, title=title, description=description))
         return [pooler.encoder.pieces.tokenizer.id_to_token(each) for each in ids]
 
-    assert " ".join(pieces("Venus", "Venus (a (b) c) is liquid. It is")) == (
-        "[CLS] venus [unused2] venus is liquid [UNK] [SEP]"
+    assert " ".join(pieces("X", "Y (a (b) c) is liquid. It is")) == (
+        "[CLS] x [unused2] y is liquid [UNK] [SEP]"
     )
-    assert pieces("venus " * 20, "is " * 20)[-4:] == ["venus", "venus", "[unused2]", "[SEP]"]
+    assert pieces("x " * 20, "is " * 20)[-4:] == ["x", "x", "[unused2]", "[SEP]"]
 
 
 def test_embedding_stops_says_what_is_left_and_resumes(tiny_elq, kb_copy, monkeypatch, capsys):

@@ -6,6 +6,7 @@ import pytest
 
 from el.linkers import open_linker
 from indexes.knowledge_base import KnowledgeBase
+from indexes.starter_archive import unpack_starter
 from kb_build.embed import embed_entities
 
 
@@ -33,3 +34,18 @@ def test_context_picks_the_sense(link):
 
 def test_a_name_that_nothing_fits_has_no_link(link):
     assert link("who is tobias okonkwo?") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("What Chinese dynasty came before the Yuan?", "Yuan dynasty"),
+        ("Yuan fell against the dollar", "Renminbi"),
+    ],
+)
+def test_the_starter_kb_tells_a_dynasty_from_a_currency(text, title):
+    kb = KnowledgeBase(unpack_starter())
+    [links] = open_linker("elq", kb).link([text])
+    assert {text[each.start : each.end]: each.entity for each in links}["Yuan"] == kb.find_title(
+        title
+    )
