@@ -17,8 +17,8 @@ from kb_build.dump import DumpError
 from kb_build.parts import Part
 from textcore.errors import CoreflinkError
 
-DISK_PER_BYTE = {".bz2": 4.0, ".gz": 3.0}
-"""The most that a build writes for each byte of its dump; 1 for plain XML."""
+DISK_PER_BYTE = {".bz2": 2.5, ".gz": 2.0}
+"""Roughly what a build writes for each byte of its dump; 1 for plain XML."""
 
 
 class Workspace:
