@@ -50,6 +50,9 @@ def _traits(pronoun: Pronoun | None, voice: Voice) -> dict[str | Voice, str | in
     if pronoun and pronoun.family in ("i", "he", "she"):
         # No voice calls one person both "I" and "she".
         traits[voice] = pronoun.person
+    speaker, quotation = voice
+    if pronoun and pronoun.family == "i" and speaker and not quotation:
+        traits["speaker"] = speaker
     if pronoun and pronoun.family in ("i", "he", "she", "we"):
         # "It" and "they" are left free: a firm is both, and "we" to its own staff.
         traits["number"] = pronoun.number or ""
