@@ -115,10 +115,7 @@ def _entity(text: str, chain: Chain, mentions: list[Mention]) -> Entity:
     described = next((m for m in mentions if m.kind != "pronoun"), mentions[0])
     page = chain.page
     return Entity(
-        # The fullest name, and not the one that a headline set in capitals.
-        name=max(
-            chain.names(text), key=lambda n: (len(n), not n.isupper()), default=described.text
-        ),
+        name=max(chain.names(text), key=_merit_as_name, default=described.text),
         mentions=mentions,
         title=page.title if page else None,
         qid=page.qid if page else None,
@@ -127,3 +124,8 @@ def _entity(text: str, chain: Chain, mentions: list[Mention]) -> Entity:
         type=page.types[0] if page and page.types else chain.guessed_type,
         candidates=chain.candidates,
     )
+
+
+def _merit_as_name(name: str) -> tuple[bool, int, bool]:
+    """One that ends in a capitalised word, then the fullest, and not a headline's capitals."""
+    return not name.rpartition(" ")[2].islower(), len(name), not name.isupper()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from coref.analysis import LIKELY, Analysis
 from coref.clustering import Groups
 from el.links import Link
+from el.spotting import is_cased
 from indexes import catalog
 from indexes.knowledge_base import KnowledgeBase
 from joint.assembly import Chain, Draft
@@ -22,12 +23,15 @@ def with_pages(
     kb: KnowledgeBase, text: str, links: Sequence[Link], *, concepts: bool
 ) -> list[PageLink]:
     """Numbers and dates are dropped, and so are common nouns unless `concepts`."""
-    pages = kb.entities(link.entity for link in links)
-    return [
-        (link, page)
-        for link, page in zip(links, pages, strict=True)
-        if (concepts or page.is_name) and any(map(str.isalpha, text[link.start : link.end]))
-    ]
+    pages, cased = kb.entities(link.entity for link in links), is_cased(text)
+
+    def is_wanted(phrase: str, page: catalog.Entity) -> bool:
+        # In text that has capitals, "the forum" is not the name of an arena.
+        fits = not (cased and phrase.islower()) if page.is_name else concepts
+        return fits and any(map(str.isalpha, phrase))
+
+    pairs = zip(links, pages, strict=True)
+    return [(link, page) for link, page in pairs if is_wanted(text[link.start : link.end], page)]
 
 
 def lone_chains(links: Sequence[PageLink], *, explain: bool) -> list[Chain]:

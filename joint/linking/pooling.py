@@ -65,13 +65,15 @@ class _Pooler:
 
     def rows(self, group: Group) -> list[tuple[int, list[float]]]:
         reading, names = self.reading, group.names
-        own = [self.beliefs[name] for name in names]
+        forms = {self.forms[name] for name in names}
+        # What "Fed" may mean by itself says nothing once the cluster holds "Federal Reserve".
+        whole = [n for n in names if forms.isdisjoint(self.forms[f] for f in self.fuller[n])]
+        own = [self.beliefs[name] for name in whole or names]
         fullest = max(names, key=lambda name: self._word_count(name) + self._sureness(name))
         fuller = [name for name in self.fuller[fullest] if name not in names]
         totals: Counter[int] = Counter()
         for name in names + fuller:
             totals.update(self.beliefs[name])
-        forms = {self.forms[name] for name in names}
         genders, nouns = self._descriptions(group)
         personal = genders["male"] + genders["female"] > genders["neuter"]
         gender = max(("male", "female"), key=genders.__getitem__) if personal else None
