@@ -28,8 +28,8 @@ class StoreView(EntityStore):
         vars(self).update(vars(store))
         self._hidden = hidden
 
-    def neighbours(self, queries: np.ndarray, count: int) -> list[list[int]]:
-        found = super().neighbours(queries, count + 1)
+    def neighbours(self, queries: np.ndarray, count: int, **options: int) -> list[list[int]]:
+        found = super().neighbours(queries, count + 1, **options)
         return [[each for each in ids if each not in self._hidden][:count] for ids in found]
 
 
