@@ -1,6 +1,7 @@
 """The `coreflink` command. Only the module of the chosen subcommand is imported."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None, *, under: str = "", prog: str = "coreflink") -> int:
     """Run a command line. A script that stands for a command or a group names it in `under`."""
+    # Importing torch makes so many lasting objects that the usual collections cost a second.
+    gc.set_threshold(100_000)
     try:
         status = _dispatch(under, prog, list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -30,10 +30,6 @@ class Outcome:
     """The clusters as they were before the KB had its say."""
 
 
-def no_clusters(analysis: Analysis) -> Groups:
-    return []
-
-
 def own_beliefs(reading: Reading, local: Network) -> list[Beliefs]:
     """Each name's beliefs from its own words and context."""
     found = reading.candidates
