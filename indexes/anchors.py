@@ -46,8 +46,6 @@ class Sense:
     links: int
     commonness: float
     is_title: bool
-    is_redirect: bool
-    is_short_title: bool
     is_added: bool
 
 
@@ -109,8 +107,6 @@ class Anchors:
             links=int(self.senses.links[row]),
             commonness=float(self.senses.commonness[row]),
             is_title=bool(flags & TITLE),
-            is_redirect=bool(flags & REDIRECT),
-            is_short_title=bool(flags & SHORT_TITLE),
             is_added=bool(flags & ADDED),
         )
 

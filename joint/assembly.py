@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from coref.mentions import Kind
 from indexes import catalog
-from joint.document import Candidate, Document, Entity, Kind, Mention
+from joint.document import Candidate, Document, Entity, Mention
 from textcore.words import Span
 
 

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from coref.analysis import LIKELY, Analysis
 from coref.clustering import Groups
 from coref.document import Cluster
+from coref.mentions import FoundMention, Kind
 from indexes import catalog
 from joint.assembly import Chain, Draft
-from joint.document import Kind
 from joint.linking.groups import Group
-from joint.linking.holding import held_names, hosts
 from joint.linking.names import Name
 
 DEFAULT_THRESHOLD = 0.3
@@ -30,14 +29,7 @@ class ChainMaker:
     analysis: Analysis
     names: Sequence[Name]
     held: Sequence[int | None]
-    types: dict[int, str]
-    """Each name's entity type, as coreference guesses it."""
-
-    @classmethod
-    def of(cls, analysis: Analysis, names: Sequence[Name]) -> "ChainMaker":
-        held = held_names(analysis, names)
-        types = {name: host.entity_type for name, host in hosts(analysis, held).items()}
-        return cls(analysis, names, held, types)
+    hosts: dict[int, FoundMention]
 
     def chain(
         self,
@@ -58,7 +50,7 @@ class ChainMaker:
             if page or (name.probability >= LIKELY and not adjective):
                 drafts.append(Draft(name.characters, "nominal" if name.is_topic else "name"))
         guesses = Counter(self.analysis.mentions[index].entity_type for index in indices)
-        guesses.update(self.types[name] for name in group.names if name in self.types)
+        guesses.update(self.hosts[name].entity_type for name in group.names if name in self.hosts)
         guess = max(guesses, key=guesses.__getitem__, default=None)
         return Chain(drafts, page, score, guess, indices=list(indices))
 

@@ -1,9 +1,9 @@
 """What annotation returns: a document, its mentions and the entities that they refer to."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-Kind = Literal["name", "nominal", "pronoun"]
+from coref.mentions import Kind
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class JointModel:
 def chains_of(outcome: Outcome, settings: ChainSettings) -> list[Chain]:
     """One for each group, in their order; then the singletons, if they are wanted."""
     reading = outcome.reading
-    maker = ChainMaker.of(reading.analysis, reading.names)
+    maker = ChainMaker(reading.analysis, reading.names, reading.held, reading.hosts)
     joined = joined_by_knowledge(outcome.groups, outcome.uninformed)
     chains = []
     for group, beliefs in zip(outcome.groups, outcome.links, strict=True):

@@ -71,7 +71,7 @@ def known_pairs(
     plural = np.array([mention.number == "plural" for mention in mentions], bool)
     family = np.array([p.family if (p := pronoun_of(head)) else "" for head in heads], str)
     starts = np.array([mention.span[0] for mention in mentions], float)
-    listed = _listed_senses(reading)
+    listed = reading.candidates.listed
     pairs = list(zip(i.tolist(), j.tolist(), strict=True))
     forward = _Fit(reading, heads, describing=i, pages=page[j].astype(int), sure=sure[j])
     backward = _Fit(reading, heads, describing=j, pages=own_page[i].astype(int), sure=own_sure[i])
@@ -99,14 +99,6 @@ def known_pairs(
         evidence = fit.columns(family[at], is_nominal[at], plural[at])
         columns |= {prefix + name: values for name, values in evidence.items()}
     return KnownPairs(i, column, Features.of(columns))
-
-
-def _listed_senses(reading: Reading) -> set[tuple[int | None, int]]:
-    candidates = reading.candidates
-    listed = candidates.features["in_dictionary"] > 0
-    return set(
-        zip(candidates.name[listed].tolist(), candidates.entity[listed].tolist(), strict=True)
-    )
 
 
 class _Fit:

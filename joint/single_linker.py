@@ -13,7 +13,7 @@ from joint.assembly import Chain, Draft
 from joint.chains import ChainMaker, ChainSettings
 from joint.document import Candidate
 from joint.linking.groups import form_groups
-from joint.linking.holding import without_name_parts
+from joint.linking.holding import held_names, hosts, without_name_parts
 from joint.linking.names import Name, find_names
 
 PageLink = tuple[Link, catalog.Entity]
@@ -52,8 +52,9 @@ def clustered_chains(
     """A cluster takes the page with the most support, a longer name counting for more."""
     link_of = _names_with_links(analysis, links)
     names = sorted(link_of, key=lambda name: name.span)
-    maker = ChainMaker.of(analysis, names)
-    groups = form_groups(without_name_parts(analysis, names, clusters), names, maker.held)
+    held = held_names(analysis, names)
+    maker = ChainMaker(analysis, names, held, hosts(analysis, held))
+    groups = form_groups(without_name_parts(analysis, names, clusters), names, held)
     chains = []
     for group in groups:
         support: Counter[catalog.Entity] = Counter()

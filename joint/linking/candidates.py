@@ -1,6 +1,6 @@
 """Each name's candidate pages, from the anchor dictionary and from FAISS, with their evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +35,8 @@ class Candidates:
     entity: np.ndarray
     features: Features
     pages: dict[int, Entity]
+    listed: Set[tuple[int | None, int]]
+    """The pairs of a name and a page that the anchor dictionary has."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ def find_candidates(
         }
     pages = {page.id: page for page in kb.entities(np.unique(entity))}
     columns |= _page_columns(text, phrases, owner, [pages[e] for e in entity])
-    return Candidates(owner, entity, Features.of(columns), pages)
+    return Candidates(owner, entity, Features.of(columns), pages, sense_of.keys())
 
 
 def _name_columns(

@@ -59,9 +59,6 @@ class _Pooler:
         for form, own in zip(self.forms, beliefs, strict=True):
             page, probability = favourite(own)
             self.forms_of_page.setdefault(page, {}).setdefault(form, probability)
-        candidates = reading.candidates
-        listed = candidates.features["in_dictionary"] > 0
-        self.listed = set(zip(candidates.name[listed], candidates.entity[listed], strict=True))
 
     def rows(self, group: Group) -> list[tuple[int, list[float]]]:
         reading, names = self.reading, group.names
@@ -96,7 +93,7 @@ class _Pooler:
                 max(map(self._sureness, fuller), default=0) - from_fuller,
                 any(map(reading.is_person, fuller)),
                 1 - sum(self.beliefs[fullest].values()),
-                any((name, entity) in self.listed for name in names),
+                any((name, entity) in reading.candidates.listed for name in names),
                 self._word_count(fullest) == 1,
                 sum(map(reading.is_person, names)) / len(names),
                 max(reading.names[name].probability for name in names),
