@@ -1,10 +1,10 @@
 """A parsed chunk on disk. Every later stage reads these, and none reads the dump again."""
 
 import gzip
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
+import orjson
 from numpy.typing import NDArray
 
 from kb_build.tables import open_tables
@@ -58,21 +58,21 @@ class Part:
     ) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         rows = self.folder / "pages.json"
-        rows.write_text(json.dumps(pages), encoding="ascii")
+        rows.write_bytes(orjson.dumps(pages))
         with open_tables(self.folder, threads=1) as tables:
             tables.attach_json("page_rows", rows, PAGE_COLUMNS)
             tables.save("pages", "FROM page_rows")
             tables.connection.register("link_rows", links)
             tables.save("links", "FROM link_rows")
         rows.unlink()
-        prose = json.dumps(list(texts.items()), ensure_ascii=False).encode()
+        prose = orjson.dumps(list(texts.items()))
         (self.folder / "prose.json.gz").write_bytes(gzip.compress(prose, compresslevel=1))
         with atomic_path(self.folder / "skipped.json") as path:
-            path.write_text(json.dumps(skipped), encoding="ascii")
+            path.write_bytes(orjson.dumps(skipped))
 
     def read_skipped(self) -> list[str]:
-        return json.loads((self.folder / "skipped.json").read_bytes())
+        return orjson.loads((self.folder / "skipped.json").read_bytes())
 
     def read_texts(self) -> dict[int, str]:
         """The prose of each page that has a link in it."""
-        return dict(json.loads(gzip.decompress((self.folder / "prose.json.gz").read_bytes())))
+        return dict(orjson.loads(gzip.decompress((self.folder / "prose.json.gz").read_bytes())))

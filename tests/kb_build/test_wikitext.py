@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kb_build.brackets import PathologicalPageError, split_at_links, split_by_tokenizer
 from kb_build.site import Site
-from kb_build.wikitext import PathologicalPageError, parse_wikitext
+from kb_build.wikitext import parse_wikitext
 
 
 def links(rendered):
@@ -62,3 +63,12 @@ def test_any_markup_gives_links_in_order_and_inside_the_text(wikitext):
     for rendered in (article.prose, article.asides):
         bounds = [bound for link in rendered.links for bound in link[:2]]
         assert [0, *bounds, len(rendered.text)] == sorted([0, *bounds, len(rendered.text)])
+
+
+BRACKETS = "[[ ]] [ ] | [[A]] [[b|C]] a B é , : # http://a.example".split()
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(st.lists(st.sampled_from([*BRACKETS, " "]), min_size=1, max_size=12).map("".join))
+def test_the_quick_pattern_finds_what_the_tokenizer_finds(wikitext):
+    assert split_at_links(wikitext) == split_by_tokenizer(wikitext)
