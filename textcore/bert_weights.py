@@ -37,6 +37,10 @@ class BertShape:
     """RoBERTa numbers its positions from the padding id plus one."""
     max_pieces: int
 
+    @property
+    def head_width(self) -> int:
+        return self.width // self.heads
+
 
 def read_shape(folder: Path) -> BertShape:
     config = json.loads((folder / "config.json").read_bytes())

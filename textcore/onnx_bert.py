@@ -57,11 +57,9 @@ class _Graph:
 
     def _layer(self, x: str, name: str) -> str:
         roles = [f"{name}.attention.self.{role}" for role in ("query", "key", "value")]
+        heads = len(self.weights[f"{roles[0]}.bias"]) // self.shape.head_width
         attended = self.op(
-            "MultiHeadAttention",
-            *self._linears(x, roles),
-            num_heads=self.shape.heads,
-            domain=_FUSED,
+            "MultiHeadAttention", *self._linears(x, roles), num_heads=heads, domain=_FUSED
         )
         [mixed] = self._linears(attended, [f"{name}.attention.output.dense"])
         x = self._norm(self.op("Add", mixed, x), f"{name}.attention.output")

@@ -7,17 +7,21 @@ from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 
 from textcore.bert_weights import BertShape, Tensors
-from textcore.pieces import CASE_COUNT
+from textcore.pieces import CASE_COUNT, Window
 from textcore.tuning import CASE_TABLE
+from textcore.units import KEPT, blocks_of
 
 _TYPE_TABLE = "embeddings.token_type_embeddings.weight"
 _POSITION_TABLE = "embeddings.position_embeddings.weight"
 
 
 class TorchBert(nn.Module):
+    """It has the first `shape.layers` layers of `weights`, as narrow as pruning has left them."""
+
     def __init__(self, weights: Tensors, shape: BertShape, *, dropout: float = 0.0) -> None:
         super().__init__()
         self.shape = shape
+        self._kept = {key: tensor for key, tensor in weights.items() if key.endswith(KEPT)}
         state = {key: torch.tensor(tensor) for key, tensor in weights.items()}
         cases = state.pop(CASE_TABLE, torch.zeros(CASE_COUNT, shape.width))
         self.cases = nn.Parameter(cases)
@@ -36,7 +40,11 @@ class TorchBert(nn.Module):
             "attention_probs_dropout_prob": 0.0,
         }
         self.bert = BertModel(BertConfig.from_dict(settings), add_pooling_layer=False)
-        self.bert.load_state_dict(state)
+        for block in (block for layer in range(shape.layers) for block in blocks_of(layer)):
+            for name in (*block.writers, block.reader):
+                outputs, inputs = state[f"{name}.weight"].shape
+                self.bert.set_submodule(name, nn.utils.skip_init(nn.Linear, inputs, outputs))
+        self.bert.load_state_dict({key: state[key] for key in self.bert.state_dict()})
 
     def forward(
         self, ids: Tensor, cases: Tensor, mask: Tensor | None = None, layers: Sequence[int] = (-1,)
@@ -51,7 +59,14 @@ class TorchBert(nn.Module):
         ).hidden_states
         return torch.cat([states[layer] for layer in layers], dim=-1)
 
+    def run_window(self, window: Window, layers: Sequence[int]) -> Tensor:
+        """[pieces, len(layers) * width]"""
+        ids, cases = torch.tensor([window.ids.tolist(), window.cases.tolist()]).to(
+            self.cases.device
+        )
+        return self(ids[None], cases[None], layers=layers)[0]
+
     def weights(self) -> Tensors:
         """What `save_tuning` takes."""
         state = {**self.bert.state_dict(), CASE_TABLE: self.cases}
-        return {key: tensor.detach().float().cpu().numpy() for key, tensor in state.items()}
+        return {key: t.detach().float().cpu().numpy() for key, t in state.items()} | self._kept

@@ -8,6 +8,7 @@ import numpy as np
 from textcore.bert_weights import Tensors, read_weights
 from textcore.checkpoint import load_checkpoint, save_checkpoint
 from textcore.hub import model_folder
+from textcore.units import KEPT, narrow_like
 
 CASE_TABLE = "embeddings.case_embeddings.weight"
 """[CASE_COUNT, width], added to the input embeddings. It gives an uncased encoder case back."""
@@ -15,18 +16,22 @@ _KIND = "encoder-tuning"
 
 
 def save_tuning(folder: Path, name: str, tuned: Tensors) -> None:
-    """Store what `tuned` changes in, or adds to, the encoder `name`."""
-    base = read_weights(model_folder(name))
+    """Store what `tuned` changes in, adds to or prunes from the encoder `name`."""
+    base = narrow_like(read_weights(model_folder(name)), tuned)
     differences = {key: tensor - base.get(key, 0) for key, tensor in tuned.items()}
     changed = {key: tensor for key, tensor in differences.items() if tensor.any()}
-    save_checkpoint(folder, _KIND, {"encoder": name}, changed, int8=True)
+    kept = {key: tensor for key, tensor in tuned.items() if key.endswith(KEPT)}
+    save_checkpoint(folder, _KIND, {"encoder": name}, changed | kept, int8=True)
 
 
 def tuned_weights(base: Path, tuning: Path | None) -> Tensors:
     weights = read_weights(base)
     if tuning:
-        for key, difference in load_checkpoint(tuning, _KIND).tensors.items():
-            weights[key] = weights.get(key, 0) + difference
+        stored = load_checkpoint(tuning, _KIND).tensors
+        weights = narrow_like(weights, stored)
+        for key, difference in stored.items():
+            if not key.endswith(KEPT):
+                weights[key] = weights.get(key, 0) + difference
     return weights
 
 
