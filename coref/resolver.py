@@ -1,9 +1,10 @@
 """Coreference for one text: the encoder, the span ranker and a clustering method together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from coref.analysis import LIKELY, Analysis
@@ -48,9 +49,12 @@ class Resolver:
             if value not in choices:
                 raise CoreflinkError(f"{value!r} is not one of {', '.join(choices)}")
         self.method, self.scheme = method, scheme
-        self.ranker = SpanRanker.load(model or SHIPPED_RANKER)
-        config = self.ranker.config
-        self.encoder = Encoder(config.encoder, layers=config.encoder_layers, device=device)
+        folder = model or SHIPPED_RANKER
+        self.ranker = SpanRanker.load(folder)
+        config, tuning = self.ranker.config, self.ranker.tuning_in(folder)
+        self.encoder = Encoder(
+            config.encoder, layers=config.encoder_layers, tuning=tuning, device=device
+        )
         self.ranker.to(self.encoder.device)
         if threads := thread_count():
             torch.set_num_threads(threads)
@@ -74,10 +78,18 @@ class Resolver:
         speakers: Sequence[str | None] | None = None,
         mentions: Sequence[Span] | None = None,
     ) -> Analysis:
-        states = self.encoder.word_states(words, self.ranker.config.window_size)
+        states = self.encoder.word_states([words], self.ranker.config.window_size)
         return analyze(
             self.ranker, words, states, scheme=self.scheme, speakers=speakers, given=mentions
         )
+
+    def analyze_many(self, texts: Sequence[Words]) -> list[Analysis]:
+        """As `analyze` on each, with the encoder's batches shared between them."""
+        states = self.encoder.word_states(texts, self.ranker.config.window_size)
+        return [
+            analyze(self.ranker, words, _next_words(states, len(words)), scheme=self.scheme)
+            for words in texts
+        ]
 
     def cluster(self, analysis: Analysis, syntax: Syntax | None = None) -> Resolution:
         if self.method != "rules":
@@ -88,3 +100,10 @@ class Resolver:
         )
         index_of = {mention.span: index for index, mention in enumerate(analysis.mentions)}
         return Resolution(analysis, [[index_of[span] for span in spans] for spans in clusters])
+
+
+def _next_words(windows: Iterator[np.ndarray], count: int) -> Iterator[np.ndarray]:
+    while count:
+        window = next(windows)
+        count -= len(window)
+        yield window

@@ -13,12 +13,15 @@ from coref.options import METHODS
 from el.linkers import open_linker
 from el.links import Link, Linker
 from el.tagme import TagmeLinker
+from indexes.catalog import Entity
 from indexes.knowledge_base import KnowledgeBase
 from indexes.locate import find_kb
 from joint.assembly import Chain, Draft, assemble, merge_chains
 from joint.chains import DEFAULT_THRESHOLD, ChainSettings, word_clusters
 from joint.document import Document
+from joint.options import LINKERS
 from joint.single_linker import clustered_chains, lone_chains, with_pages
+from textcore.batches import in_batches
 from textcore.errors import CoreflinkError
 from textcore.words import Span, Words, join_words, split_words
 
@@ -27,8 +30,11 @@ if TYPE_CHECKING:
     from joint.joint_model import JointModel
 
 MAX_CHARACTERS = 5_000_000
-LINKERS = ("auto", "tagme", "elq")
+# A few seconds of work: enough to fill batches, and little to wait for or to lose.
+BATCH_CHARACTERS = 30_000
+BATCH_DOCUMENTS = 256
 DocumentId = str | int | None
+Item = tuple[DocumentId, str]
 Speakers = Sequence[str | None] | None
 
 
@@ -72,23 +78,14 @@ class Annotator:
         )
 
     def annotate(self, text: str, *, id: DocumentId = None) -> Document:
-        _check(text, id)
-        if not text.strip():
-            return Document(id, text)
-        if self.kb and self._linker != "auto" and not self._coref:
-            links = with_pages(self.kb, text, self._links(text), concepts=self._settings.concepts)
-            chains = lone_chains(links, explain=self._settings.explain)
-            return assemble(id, text, merge_chains(text, chains))
-        return assemble(id, text, self._chains(self._resolver.analyze(split_words(text))))
+        return self._annotate_batch([_checked((id, text))])[0]
 
-    def annotate_many(self, items: Iterable[str | tuple[DocumentId, str]]) -> Iterator[Document]:
-        """Lazily, in input order. Each result equals that of `annotate`."""
+    def annotate_many(self, items: Iterable[str | Item]) -> Iterator[Document]:
+        """In input order, reading one batch ahead. Each result equals that of `annotate`."""
         if isinstance(items, str):
             raise CoreflinkError("annotate_many takes many texts; for one, call annotate")
-        for item in items:
-            yield (
-                self.annotate(item) if isinstance(item, str) else self.annotate(item[1], id=item[0])
-            )
+        for batch in batches_of_texts(map(_checked, items)):
+            yield from self._annotate_batch(batch)
 
     def annotate_tokens(
         self,
@@ -111,7 +108,7 @@ class Annotator:
                 who for who, tokens in zip(speakers, sentences, strict=True) for _ in tokens
             ]
         analysis = self._resolver.analyze(words, speakers=speakers, mentions=mentions)
-        return assemble(id, words.text, self._chains(analysis, given=mentions is not None))
+        return assemble(id, words.text, self._chains([analysis], given=mentions is not None)[0])
 
     def link_spans(self, text: str, spans: Sequence[Span], *, id: DocumentId = None) -> Document:
         """One mention for each of the given spans of code points, linked or not."""
@@ -137,26 +134,45 @@ class Annotator:
     ) -> list[Cluster]:
         """Internal, for evaluation: the clusters as word spans, with one speaker a word."""
         analysis = self._resolver.analyze(words, speakers=speakers, mentions=mentions)
-        chains = self._chains(analysis, given=mentions is not None)
+        [chains] = self._chains([analysis], given=mentions is not None)
         return word_clusters(analysis, chains)
 
-    def _chains(self, analysis: Analysis, given: bool = False) -> list[Chain]:
-        text, cluster = analysis.words.text, self._cluster
+    def _annotate_batch(self, batch: Sequence[Item]) -> list[Document]:
+        texts = [text for _, text in batch if text.strip()]
+        found = iter(self._chains_of_texts(texts) if texts else [])
+        return [assemble(id, text, next(found) if text.strip() else []) for id, text in batch]
+
+    def _chains_of_texts(self, texts: Sequence[str]) -> list[list[Chain]]:
+        if self.kb and self._linker != "auto" and not self._coref:
+            return [
+                merge_chains(text, lone_chains(links, explain=self._settings.explain))
+                for text, links in zip(texts, self._links(texts), strict=True)
+            ]
+        return self._chains(self._resolver.analyze_many([split_words(text) for text in texts]))
+
+    def _chains(self, analyses: Sequence[Analysis], given: bool = False) -> list[list[Chain]]:
         settings = replace(self._settings, singletons=self._settings.singletons or given)
-        if not len(analysis.words):
-            return []
+        worded = [analysis for analysis in analyses if len(analysis.words)]
         if self.kb and self._linker == "auto":
-            return merge_chains(text, self._joint.chains(analysis, cluster, settings))
-        links = []
-        if self.kb:
-            links = with_pages(self.kb, text, self._links(text), concepts=settings.concepts)
-        return merge_chains(text, clustered_chains(analysis, cluster(analysis), links, settings))
+            found = iter(self._joint.chains(worded, self._cluster, settings))
+        else:
+            links = self._links([analysis.words.text for analysis in worded])
+            found = (
+                clustered_chains(analysis, self._cluster(analysis), own, settings)
+                for analysis, own in zip(worded, links, strict=True)
+            )
+        return [merge_chains(a.words.text, next(found)) if len(a.words) else [] for a in analyses]
 
     def _cluster(self, analysis: Analysis) -> Groups:
         return self._resolver.cluster(analysis).groups if self._coref else []
 
-    def _links(self, text: str) -> list[Link]:
-        return self._single_linker.link([text])[0]
+    def _links(self, texts: Sequence[str]) -> list[list[tuple[Link, Entity]]]:
+        if not self.kb:
+            return [[] for _ in texts]
+        return [
+            with_pages(self.kb, text, links, concepts=self._settings.concepts)
+            for text, links in zip(texts, self._single_linker.link(texts), strict=True)
+        ]
 
     @cached_property
     def _resolver(self) -> "Resolver":
@@ -175,6 +191,17 @@ class Annotator:
     def _single_linker(self) -> Linker:
         assert self.kb
         return open_linker(self._linker, self.kb, threshold=self._threshold, device=self._device)
+
+
+def batches_of_texts(items: Iterable[Item]) -> Iterator[list[Item]]:
+    least = BATCH_CHARACTERS // BATCH_DOCUMENTS
+    return in_batches(items, lambda item: max(len(item[1]), least), BATCH_CHARACTERS)
+
+
+def _checked(item: str | Item) -> Item:
+    document_id, text = (None, item) if isinstance(item, str) else item
+    _check(text, document_id)
+    return document_id, text
 
 
 def _check(text: str, document_id: DocumentId) -> None:

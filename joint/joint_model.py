@@ -10,7 +10,7 @@ from joint.chains import ChainMaker, ChainSettings, joined_by_knowledge
 from joint.exchange import Clusterer, Outcome, exchange
 from joint.explanation import explain
 from joint.network import Networks
-from joint.reading import favourite, read
+from joint.reading import encode_for_linking, favourite, read
 from textcore.words import Span
 
 
@@ -23,16 +23,22 @@ class JointModel:
         self.elq = BiEncoder.open(kb, device=device) if has_vectors else None
 
     def chains(
-        self, analysis: Analysis, cluster: Clusterer, settings: ChainSettings
-    ) -> list[Chain]:
-        reading = read(self.kb, analysis, self.elq, topics=settings.concepts)
-        return chains_of(exchange(reading, self.networks, cluster), settings)
+        self, analyses: Sequence[Analysis], cluster: Clusterer, settings: ChainSettings
+    ) -> list[list[Chain]]:
+        readings = (
+            read(self.kb, analysis, dense, topics=settings.concepts)
+            for analysis, dense in zip(
+                analyses, encode_for_linking(self.elq, analyses), strict=True
+            )
+        )
+        return [chains_of(exchange(each, self.networks, cluster), settings) for each in readings]
 
     def link_spans(
         self, analysis: Analysis, spans: Sequence[Span], cluster: Clusterer, settings: ChainSettings
     ) -> list[Chain]:
         """Chains of the given spans alone, though the text's other mentions lend their evidence."""
-        reading = read(self.kb, analysis, self.elq, spans=spans)
+        [dense] = encode_for_linking(self.elq, [analysis])
+        reading = read(self.kb, analysis, dense, spans=spans)
         outcome = exchange(reading, self.networks, cluster)
         chains = chains_of(outcome, settings)[: len(outcome.groups)]
         for chain, group in zip(chains, outcome.groups, strict=True):

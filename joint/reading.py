@@ -12,6 +12,7 @@ from el.elq.biencoder import BiEncoder
 from el.spotting import find_spots
 from indexes.knowledge_base import KnowledgeBase
 from joint.linking.candidates import Candidates, Dense, find_candidates
+from joint.linking.groups import fuller_names
 from joint.linking.holding import held_names, hosts
 from joint.linking.names import Name, find_names, find_topics, given_names, tokens
 from textcore.words import Span
@@ -38,6 +39,10 @@ class Reading:
         return [tuple(tokens(text[slice(*name.characters)])) for name in self.names]
 
     @cached_property
+    def fuller(self) -> list[list[int]]:
+        return fuller_names(self.analysis.words, self.names, self.words_of_names)
+
+    @cached_property
     def hosts(self) -> dict[int, FoundMention]:
         return hosts(self.analysis, self.held)
 
@@ -49,16 +54,22 @@ class Reading:
         return find_candidates(self.kb, self.analysis, self.names, self.hosts, self.dense)
 
 
+def encode_for_linking(elq: BiEncoder | None, analyses: Sequence[Analysis]) -> list[Dense | None]:
+    if not elq:
+        return [None] * len(analyses)
+    encoded = elq.mentions.encode([analysis.words for analysis in analyses])
+    return [Dense(text, elq.entities) for text in encoded]
+
+
 def read(
     kb: KnowledgeBase,
     analysis: Analysis,
-    elq: BiEncoder | None,
+    dense: Dense | None,
     *,
     topics: bool = False,
     spans: Sequence[Span] | None = None,
 ) -> Reading:
     """`spans`, in code points and text order, replace the search for names."""
-    dense = Dense(elq.mentions.encode([analysis.words])[0], elq.entities) if elq else None
     if spans is not None:
         return Reading(kb, analysis, given_names(analysis, spans), dense)
     spots = find_spots(kb.anchors, analysis.words.text, max_words=10)

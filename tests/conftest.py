@@ -165,7 +165,7 @@ def tiny_bert(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def ray_address():
-    """A cluster of two workers that listens on loopback and calls nothing outside."""
+    """A cluster of two nodes that listens on loopback and calls nothing outside."""
     with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as home:
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Ray's switch for loopback only
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
@@ -180,8 +180,9 @@ def ray_address():
             while_starting.setenv("HF_HOME", HF_HOME)
             while_starting.setenv("HOME", home)
             cluster = Cluster()
-            cluster.add_node(
-                num_cpus=2, num_gpus=0, include_dashboard=False, node_ip_address="127.0.0.1"
-            )
+            for _ in range(2):
+                cluster.add_node(
+                    num_cpus=1, num_gpus=0, include_dashboard=False, node_ip_address="127.0.0.1"
+                )
         yield cluster.address
         cluster.shutdown()

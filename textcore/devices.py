@@ -16,6 +16,11 @@ def thread_count() -> int:
     return int(setting)
 
 
+def wants_int8() -> bool:
+    """`COREFLINK_FP32=1` keeps the encoders in fp32 on a CPU."""
+    return os.environ.get("COREFLINK_FP32", "") in ("", "0")
+
+
 def resolve_device(device: str) -> str:
     """Turn `auto` into `cuda` or `cpu`, and refuse a device that is not there."""
     # Asking torch costs seconds, so it is not asked where no NVIDIA driver is in sight.
@@ -41,4 +46,10 @@ def open_session(model: Path | bytes) -> Any:
     options.intra_op_num_threads = thread_count()
     # Spinning threads would hold the cores that torch needs between two calls.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused kernel takes three times as long as the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )

@@ -2,15 +2,17 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from textcore.batches import in_batches
 from textcore.bert_weights import read_shape
 from textcore.checkpoint import WEIGHTS_FILE
-from textcore.devices import open_session, resolve_device
+from textcore.devices import open_session, resolve_device, wants_int8
 from textcore.files import atomic_path, cache_dir
 from textcore.hub import model_folder
 from textcore.pieces import CASE_COUNT, PieceTokenizer, Window
@@ -23,6 +25,7 @@ Runner = Callable[[np.ndarray, np.ndarray], np.ndarray]
 _GRAPH_VERSION = 1
 _CPU_BATCH_PIECES = 512
 _GPU_BATCH_PIECES = 16_384
+_PIECES_AHEAD = 8192
 
 
 class Encoder:
@@ -41,7 +44,7 @@ class Encoder:
         int8: bool = True,
     ) -> None:
         self.device = resolve_device(device)
-        self._folder, self._tuning, self._int8 = model_folder(name), tuning, int8
+        self._folder, self._tuning, self._int8 = model_folder(name), tuning, int8 and wants_int8()
         self.shape = read_shape(self._folder)
         self.layers = tuple(layers or [self.shape.layers])
         self.width = self.shape.width * len(self.layers)
@@ -71,10 +74,15 @@ class Encoder:
     def run_windows(self, windows: Sequence[Window]) -> list[np.ndarray]:
         return self.run([window.ids for window in windows], [window.cases for window in windows])
 
-    def word_states(self, words: Words, window_size: int) -> Iterator[np.ndarray]:
-        """[words, width] for one window after another, so a long text is never all in memory."""
-        for window in self.pieces.windows(words, min(window_size, self.shape.max_pieces)):
-            yield window.word_means(self.run_windows([window])[0])
+    def word_states(self, texts: Iterable[Words], window_size: int) -> Iterator[np.ndarray]:
+        """[words, width] for one window after another, so a long text is never all in memory.
+
+        Windows of one length are run together, whichever texts they are from.
+        """
+        size = min(window_size, self.shape.max_pieces)
+        windows = (window for words in texts for window in self.pieces.windows(words, size))
+        for batch in in_batches(windows, lambda window: len(window.ids), _PIECES_AHEAD):
+            yield from map(Window.word_means, batch, self.run_windows(batch))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -140,7 +148,8 @@ class Encoder:
 
         from textcore.torch_bert import TorchBert
 
-        model = TorchBert(tuned_weights(self._folder, self._tuning), self.shape)
+        shape = replace(self.shape, layers=max(self.layers))
+        model = TorchBert(tuned_weights(self._folder, self._tuning), shape)
         model.eval().to(self.device, torch.float16)
 
         @torch.inference_mode()

@@ -36,6 +36,8 @@ class RankerConfig:
     encoder: str = "distilbert/distilroberta-base"
     encoder_layers: tuple[int, ...] = (3, 4, 5)
     encoder_width: int = 768
+    tuned_encoder: bool = False
+    """Whether the model's folder also holds its changes to the encoder."""
     window_size: int = 384
     width: int = 384
     span_width: int = 160

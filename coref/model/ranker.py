@@ -1,4 +1,4 @@
-"""The span ranker (Lee et al. 2017, 2018) on top of a frozen encoder."""
+"""The span ranker (Lee et al. 2017, 2018) on top of an encoder's word states."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -17,6 +17,7 @@ from textcore.checkpoint import load_checkpoint, save_checkpoint
 from textcore.words import Span
 
 SHIPPED_RANKER = Path(__file__).parents[1] / "weights" / "ranker"
+TUNING_FOLDER = "encoder"
 _KIND = "span-ranker"
 _GIVEN_LOGIT = 4.0
 
@@ -42,10 +43,10 @@ class SpanRanker(nn.Module):
         self.describer = SpanDescriber(config)
         self.scorer = AntecedentScorer(config)
 
-    def read(self, states: np.ndarray, surface: Surface, offset: int = 0) -> Passage:
+    def read(self, states: np.ndarray | Tensor, surface: Surface, offset: int = 0) -> Passage:
         """states: the encoder's [words, layers * encoder width], for the words from `offset` on."""
         device = self.state_mean.device
-        encoded = torch.from_numpy(states).to(device, torch.float32, copy=True)
+        encoded = torch.as_tensor(states).to(device, torch.float32, copy=True)
         encoded = encoded.sub_(self.state_mean).mul_(self.state_scale)
         shapes = torch.as_tensor(surface.shapes[offset : offset + len(states)], device=device)
         words = self.project(self.input_dropout(encoded)) + 3 * self.shapes(shapes).sum(dim=1)
@@ -82,6 +83,10 @@ class SpanRanker(nn.Module):
     def save(self, folder: Path) -> None:
         state = {name: t.detach().cpu().half().numpy() for name, t in self.state_dict().items()}
         save_checkpoint(folder, _KIND, asdict(self.config), state)
+
+    def tuning_in(self, folder: Path) -> Path | None:
+        """Where the model that was loaded from `folder` keeps its changes to the encoder."""
+        return folder / TUNING_FOLDER if self.config.tuned_encoder else None
 
     @classmethod
     def load(cls, folder: Path) -> "SpanRanker":

@@ -1,6 +1,6 @@
 """A training example: one text, with everything that its corpus says about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from coref.corpora.gap import GapExample
@@ -36,7 +36,9 @@ class Example:
     """By scheme. The first scheme chooses the candidates that all of them are trained on."""
     exhaustive: bool = True
     """False if only a few mentions are labelled, so that the other spans are no negatives."""
-    names: list[Span] | None = field(default=None)
+    names: list[Span] | None = None
+    twin: "Example | None" = None
+    """The same text in the other gender. The two are trained to score their antecedents alike."""
 
     @cached_property
     def surface(self) -> Surface:

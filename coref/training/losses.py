@@ -1,11 +1,11 @@
 """The span ranker's loss on one example. What a corpus leaves unlabelled adds nothing to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, smooth_l1_loss
 
 from coref.model.antecedents import AntecedentScores
 from coref.model.config import ATTRIBUTES, CHANNELS, RELATIONS, TAGS
@@ -14,18 +14,45 @@ from coref.model.ranker import SpanRanker
 from coref.model.spans import Described, Passage
 from coref.options import SCHEMES
 from coref.training.examples import Example
-from textcore.words import Span
+from textcore.words import Span, Words
+
+States = Callable[[Words], np.ndarray | Tensor]
 
 _UNLABELLED = -100
 _SIDE_TASK = 0.3
 _COARSE = 0.3
+_CONSISTENCY = 1.0
 # Far below any real score, and finite, so that a row with no antecedent keeps a gradient.
 _IMPOSSIBLE = -1e4
 
 
-def example_loss(ranker: SpanRanker, example: Example, states: np.ndarray) -> Tensor:
+def example_loss(ranker: SpanRanker, example: Example, states: States) -> Tensor:
     """A sum over the text's words and mentions; the caller divides it."""
-    passage = ranker.read(states, example.surface)
+    if not example.twin:
+        return _text_loss(ranker, example, states)[0]
+    # Both draw the same dropout, so that they differ by their words alone.
+    with torch.random.fork_rng():
+        loss, scored = _text_loss(ranker, example, states)
+    twin_loss, twin_scored = _text_loss(ranker, example.twin, states)
+    assert scored and twin_scored
+    return (loss + twin_loss) / 2 + _CONSISTENCY * consistency_loss(scored, twin_scored)
+
+
+def consistency_loss(first: AntecedentScores, second: AntecedentScores) -> Tensor:
+    """How far two texts with the same few mentions differ in their scores, summed over pairs."""
+    ours, theirs = (
+        each.scores[..., SCHEMES.index("ontonotes")].gather(1, each.antecedents.argsort(dim=1))
+        for each in (first, second)
+    )
+    real = ours.isfinite()
+    return smooth_l1_loss(ours[real], theirs[real], reduction="sum", beta=0.3)
+
+
+def _text_loss(
+    ranker: SpanRanker, example: Example, states: States
+) -> tuple[Tensor, AntecedentScores | None]:
+    passage = ranker.read(states(example.document.words), example.surface)
+    scored = None
     scheme, clusters = next(iter(example.clusters.items()))
     losses = list(_tag_losses(ranker, passage, example))
     if example.exhaustive:
@@ -39,8 +66,9 @@ def example_loss(ranker: SpanRanker, example: Example, states: np.ndarray) -> Te
         table = described.table
         spans = list(zip(table.start.tolist(), table.end.tolist(), strict=True))
         losses += _attribute_losses(described, spans, example)
-        losses += _link_losses(ranker.scorer(table, len(table), scheme), spans, example)
-    return sum(losses, start=0 * passage.words[0, 0])
+        scored = ranker.scorer(table, len(table), scheme)
+        losses += _link_losses(scored, spans, example)
+    return sum(losses, start=0 * passage.words[0, 0]), scored
 
 
 def _tag_losses(ranker: SpanRanker, passage: Passage, example: Example) -> Iterator[Tensor]:

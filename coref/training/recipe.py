@@ -1,11 +1,12 @@
 """The mixture of public corpora that the shipped model is trained on."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coref.corpora import read_corpus
 from coref.corpora.gap import read_gap
+from coref.training.article_links import link_examples
 from coref.training.examples import Example, gap_example
 from coref.training.name_labels import label_names
 from coref.training.variants import (
@@ -20,6 +21,8 @@ from coref.training.variants import (
 
 NAME_LABELLED = slice(0, 3200, 4)
 """The TNE training texts that get model-labelled names."""
+_NAMELESS_COPIES = 4
+_LINK_EXAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class Source:
     examples: list[Example]
     share: float = 1.0
     """The part of the examples that each epoch draws."""
+
+    def draw(self, rng: random.Random) -> list[Example]:
+        return rng.sample(self.examples, round(self.share * len(self.examples)))
 
 
 def gum_examples(data: Path, split: str) -> list[Example]:
@@ -79,11 +85,15 @@ def shipped_sources(data: Path, work: Path, device: str, *, second_stage: bool) 
         Source(unlabelled, 0.15),
         Source(swapped(unlabelled, 200), 0.3),
         Source(recased, 0.25),
-        Source(gap, 0.45),
+        Source(gap, 0.2 if second_stage else 0.45),
     ]
     if second_stage:
-        nouns = person_nouns(gum)
-        nameless = [gap_example(anonymise(pair, nouns, rng)) for pair in pairs]
-        sources.append(Source(nameless))
-        sources.append(Source([swap_genders(example, {}, rng) for example in nameless]))
+        nouns = person_nouns(gum + fiction + news)
+        nameless = [gap_example(anonymise(pair, nouns, rng)) for pair in pairs * _NAMELESS_COPIES]
+        twins = [replace(example, twin=swap_genders(example, {}, rng)) for example in nameless]
+        sources.append(Source(twins, 0.5 / _NAMELESS_COPIES))
     return sources
+
+
+def link_source(articles: Path) -> Source:
+    return Source(link_examples(articles, _LINK_EXAMPLES), 0.25)

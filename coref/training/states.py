@@ -21,7 +21,7 @@ class StateCache:
         key = repr((words.text, words.offsets, words.sentence_starts))
         path = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.npy"
         if not path.exists():
-            windows = self.encoder.word_states(words, self.window_size)
+            windows = self.encoder.word_states([words], self.window_size)
             with atomic_path(path) as scratch:
                 np.save(scratch, np.concatenate(list(windows)).astype(np.float16))
         return np.load(path)

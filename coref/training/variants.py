@@ -22,6 +22,7 @@ _PAIRS = (
 _OPPOSITE = {a: b for pair in _PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
 _OPPOSITE |= {"his": "her", "hers": "his", "mrs.": "mr.", "mrs": "mr"}
 _AGENT_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian", "ee", "ive", "ary")
+_GENDERED_ENDINGS = ("man", "boy", "girl", "ess", "maid", "wife", "mother", "father", "daughter")
 # After these, "her" is an object and not a possessive. Used only where a corpus has no tags.
 _AFTER_OBJECT = frozenset(
     "a an the to in on at of for from with by as and or but that if when up out off into about "
@@ -67,17 +68,24 @@ def swap_genders(example: Example, names: dict[str, str], rng: random.Random) ->
 
 
 def person_nouns(examples: Sequence[Example]) -> list[str]:
-    """Singular nouns that head mentions of people and state no gender: "tenant", "pilot"."""
-    counts = Counter(
-        example.document.words.forms[truth.head]
-        for example in examples
-        for truth in example.truths.values()
-        if truth.head is not None
-        and truth.attributes.get("entity_type") == "person"
-        and (truth.attributes["kind"], truth.attributes.get("number")) == ("nominal", "singular")
-    )
-    agents = (noun for noun in counts if noun.islower() and noun.endswith(_AGENT_ENDINGS))
-    return sorted(noun for noun in agents if noun not in _OPPOSITE and not stated_gender(noun))
+    """Nouns for one person that state no gender: "tenant", "pilot".
+
+    They stand in a cluster with he or she, or a corpus calls them persons and they end as agent
+    nouns do, which leaves out "crowd".
+    """
+    nouns = set()
+    for example in examples:
+        forms = example.document.words.forms
+        for (start, end), truth in example.truths.items():
+            traits = [truth.attributes.get(name) for name in ("entity_type", "kind", "number")]
+            gendered = truth.attributes.get("gender") in ("male", "female")
+            if truth.head is not None and traits == ["person", "nominal", "singular"]:
+                if gendered or forms[truth.head].endswith(_AGENT_ENDINGS):
+                    nouns.add(forms[truth.head])
+            elif gendered and end - start == 2 and forms[start].lower() in ("the", "a", "an"):
+                nouns.add(forms[start + 1])
+    plain = (noun for noun in nouns if noun.isalpha() and noun.islower() and noun not in _OPPOSITE)
+    return sorted(n for n in plain if not stated_gender(n) and not n.endswith(_GENDERED_ENDINGS))
 
 
 def anonymise(gap: GapExample, nouns: list[str], rng: random.Random) -> GapExample:

@@ -20,7 +20,7 @@ from joint.ablation.measures import (
 )
 from joint.chains import ChainSettings
 from joint.joint_model import JointModel
-from joint.reading import read
+from joint.reading import encode_for_linking, read
 from joint.training.texts import gum_qids, gum_texts
 from textcore.bootstrap import paired_bootstrap
 from textcore.words import split_words
@@ -45,10 +45,9 @@ def ablate(
     def run(analyses: Iterable[Analysis]) -> dict[str, list[systems.Output]]:
         outputs: dict[str, list[systems.Output]] = {}
         for analysis in tqdm(analyses, desc="Annotating", unit=" texts", disable=None):
-            found = systems.run_systems(
-                read(model.kb, analysis, model.elq), model.networks, settings
-            )
-            topical = read(model.kb, analysis, model.elq, topics=True)
+            [dense] = encode_for_linking(model.elq, [analysis])
+            found = systems.run_systems(read(model.kb, analysis, dense), model.networks, settings)
+            topical = read(model.kb, analysis, dense, topics=True)
             with_concepts = replace(settings, concepts=True)
             found[_WITH_CONCEPTS] = systems.run_systems(topical, model.networks, with_concepts)[
                 systems.BOTH

@@ -11,7 +11,7 @@ from joint.assembly import Chain, merge_chains
 from joint.chains import ChainSettings, word_clusters
 from joint.exchange import Outcome, exchange, informed_clusters, link_clusters, own_beliefs
 from joint.joint_model import chains_of
-from joint.linking.groups import form_groups, fuller_names
+from joint.linking.groups import form_groups
 from joint.network import Networks
 from joint.reading import Beliefs, Reading, favourite
 
@@ -70,7 +70,7 @@ def _inherit(reading: Reading, clusters: Groups, own: Sequence[Beliefs]) -> Outc
 def _surnames_follow(reading: Reading, own: Sequence[Beliefs]) -> list[Beliefs]:
     """A name that is the last word of a person's full name takes that name's link."""
     forms, beliefs = reading.analysis.words.forms, list(own)
-    for index, longer in enumerate(fuller_names(reading.analysis.words, reading.names)):
+    for index, longer in enumerate(reading.fuller):
         for other in longer[::-1]:
             surname = forms[reading.names[other].span[1] - 1]
             if reading.is_person(other) and forms[slice(*reading.names[index].span)] == [surname]:

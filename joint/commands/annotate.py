@@ -10,6 +10,7 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
 from itertools import chain, islice
 from pathlib import Path
 
@@ -66,12 +67,14 @@ def run(arguments: argparse.Namespace) -> int:
     if sys.stderr.isatty() and corpus.paths and (output or not sys.stdout.isatty()):
         documents = with_progress(documents, corpus, finished)
 
-    # A missing model or KB shows with the first result, before an earlier output is replaced.
-    documents = chain(list(islice(documents, 1)), documents)
-    with open_output(output, format_name, append=arguments.resume) as stream:
-        for piece in _render(documents, format_name, is_terminal=stream.isatty()):
-            stream.write(piece)
-            stream.flush()
+    opening = open_output(output, format_name, append=arguments.resume, stdout=sys.stdout)
+    with redirect_stdout(sys.stderr):  # Ray prints its news of a lost worker among the results.
+        # A missing model or KB shows with the first result, before an earlier output is replaced.
+        documents = chain(list(islice(documents, 1)), documents)
+        with opening as stream:
+            for piece in _render(documents, format_name, is_terminal=stream.isatty()):
+                stream.write(piece)
+                stream.flush()
     if corpus.skipped:
         print(f"Skipped {corpus.skipped:,} of the inputs' records or files", file=sys.stderr)
     return SOME_SKIPPED if corpus.skipped else 0
@@ -110,11 +113,16 @@ def _annotate(records: Iterator[Record], arguments: argparse.Namespace) -> Itera
     from joint.annotator import Annotator
 
     settings = annotator_settings(arguments)
+    items = ((record.id, record.text) for record in records)
     if arguments.ray:
         from joint.corpus.cluster import annotate_on_ray
 
-        return annotate_on_ray(records, settings, arguments.ray)
-    return Annotator(**settings).annotate_many((record.id, record.text) for record in records)
+        return annotate_on_ray(items, settings, arguments.ray)
+    annotator = Annotator(**settings)
+    if STANDARD_INPUT in arguments.files or not arguments.files:
+        # A program at the other end may wait for each answer before it sends the next text.
+        return (annotator.annotate(text, id=id) for id, text in items)
+    return annotator.annotate_many(items)
 
 
 def _render(documents: Iterable[Document], format_name: str, *, is_terminal: bool) -> Iterator[str]:

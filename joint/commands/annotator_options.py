@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from coref.options import METHODS
+from joint.options import LINKERS
 from textcore.errors import CoreflinkError
 
 
@@ -19,7 +20,7 @@ def add_annotator_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--linker",
-        choices=["auto", "tagme", "elq"],
+        choices=LINKERS,
         default="auto",
         help="auto, the default, weighs all evidence; tagme is the fastest; elq suits questions",
     )
@@ -55,7 +56,7 @@ def annotator_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     if arguments.no_coref and arguments.no_links:
         raise CoreflinkError("--no-coref with --no-links leaves nothing to do; drop one of them")
     return {
-        "kb": None if arguments.no_links else _announced_kb(arguments.kb),
+        "kb": None if arguments.no_links else announced_kb(arguments.kb),
         "linker": arguments.linker,
         "coref": not arguments.no_coref,
         "links": not arguments.no_links,
@@ -69,7 +70,7 @@ def annotator_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _announced_kb(explicit: Path | None) -> Path:
+def announced_kb(explicit: Path | None) -> Path:
     from indexes.locate import find_kb
     from indexes.manifest import Manifest
 

@@ -6,10 +6,9 @@ example:
 
 import argparse
 import json
-import sys
 from pathlib import Path
 
-from joint.commands.annotator_options import probability
+from joint.commands.annotator_options import announced_kb, probability
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,13 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from coref.resolver import Resolver
     from indexes.knowledge_base import KnowledgeBase
-    from indexes.locate import find_kb
     from joint.ablation.report import ablate, format_report
     from joint.chains import DEFAULT_THRESHOLD, ChainSettings
     from joint.joint_model import JointModel
 
-    kb = KnowledgeBase(find_kb(arguments.kb))
-    print(f"Using the KB in {kb.path}", file=sys.stderr)
+    kb = KnowledgeBase(announced_kb(arguments.kb))
     threshold = DEFAULT_THRESHOLD if arguments.threshold is None else arguments.threshold
     report = ablate(
         arguments.data,

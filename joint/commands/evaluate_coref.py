@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coref.options import METHODS, SCHEMES
+from joint.commands.annotator_options import announced_kb
 from textcore.errors import CoreflinkError
 
 if TYPE_CHECKING:
@@ -180,10 +181,9 @@ def _resolver(arguments: argparse.Namespace, scheme: str = "ontonotes") -> Resol
 def _joint_resolver(arguments: argparse.Namespace, method: str) -> Resolve:
     if arguments.scheme not in (None, "ontonotes"):
         raise CoreflinkError("the joint model follows the ontonotes scheme only; drop --scheme")
-    from indexes.locate import find_kb
     from joint import Annotator
 
-    kb = find_kb(arguments.kb)
+    kb = announced_kb(arguments.kb)
     annotator = Annotator(kb, model=arguments.model, method=method, device=arguments.device)
-    print(f"Resolving in the ontonotes scheme, with the KB in {kb}", file=sys.stderr)
+    print("Resolving in the ontonotes scheme, with knowledge", file=sys.stderr)
     return lambda words, syntax=None, **given: annotator.resolve_words(words, **given)

@@ -12,7 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from joint.commands.annotator_options import probability
+from joint.commands.annotator_options import announced_kb, probability
+from joint.options import LINKERS
 from textcore.errors import CoreflinkError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kb", type=Path, metavar="DIR", help="default: $COREFLINK_KB, ./kb, the starter KB")
     add(
         "--linker",
-        choices=["auto", "tagme", "elq", "elq-plain"],
+        choices=[*LINKERS, "elq-plain"],
         default="auto",
         help="auto, the default, is the whole pipeline; the others run alone",
     )
@@ -54,7 +55,6 @@ def run(arguments: argparse.Namespace) -> int:
     from el.gold import read_gold
     from el.metrics import LinkingScorer
     from indexes.knowledge_base import KnowledgeBase
-    from indexes.locate import find_kb
     from textcore.files import atomic_path
 
     gold = read_gold(arguments.gold)
@@ -63,8 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     inputs = [arguments.gold, arguments.predictions, *seen_files]
     if arguments.errors and arguments.errors.resolve() in [p.resolve() for p in inputs if p]:
         raise CoreflinkError(f"--errors would overwrite the input {arguments.errors}")
-    kb = KnowledgeBase(find_kb(arguments.kb))
-    print(f"Using the KB in {kb.path}", file=sys.stderr)
+    kb = KnowledgeBase(announced_kb(arguments.kb))
     if not kb.manifest.counts["entities_with_qid"]:
         print("warning: this KB has no QIDs, so entities are compared by title", file=sys.stderr)
 

@@ -6,7 +6,9 @@ examples:
 """
 
 import argparse
+import shutil
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +17,9 @@ from textcore.errors import CoreflinkError
 
 if TYPE_CHECKING:
     from coref.model.ranker import SpanRanker
+    from coref.training.examples import Example
+    from coref.training.recipe import Source
+    from textcore.training import Schedule
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source("--data", type=Path, metavar="DIR", help="the public corpora of the shipped model")
     add = parser.add_argument
     add("--dev", type=Path, metavar="PATH", help="with --train: chooses the best epoch")
+    add("--articles", type=Path, metavar="FILE", help="also learn from a dump's exported links")
     add("--scheme", choices=SCHEMES, default="ontonotes", help="how --train and --dev are labelled")
     add("--out", type=Path, required=True, metavar="DIR", help="where the model is saved")
     add("--work", type=Path, metavar="DIR", help="for the encoder's cached states (default: --out)")
@@ -33,59 +39,132 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--epochs", type=int, default=10, metavar="N", help="default: %(default)s")
     add("--learning-rate", type=float, metavar="X", help="default: 0.001 afresh, else 0.0003")
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
+    change = parser.add_mutually_exclusive_group().add_argument
+    change("--adapters", type=int, metavar="RANK", help="tune the encoder too, at this rank")
+    change("--prune", type=float, metavar="SHARE", help="only cut the encoder to this much work")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if min(arguments.epochs, arguments.max_span_words) < 1:
-        raise CoreflinkError("--epochs and --max-span-words must be at least 1")
-    if arguments.model and arguments.encoder:
-        raise CoreflinkError("--model has its own encoder; drop --model or --encoder")
+    _check(arguments)
     import torch
 
-    from coref.training.recipe import Source, gum_examples, plain_examples, shipped_sources
-    from coref.training.run import train_ranker
-    from coref.training.states import StateCache
-    from textcore.encoder import Encoder
-    from textcore.training import Schedule
+    from coref.model.ranker import SHIPPED_RANKER, SpanRanker
 
-    work = arguments.work or arguments.out
-    if arguments.data:
-        sources = shipped_sources(
-            arguments.data, work, arguments.device, second_stage=bool(arguments.model)
-        )
-        dev = gum_examples(arguments.data, "dev")
-    else:
-        sources = [Source(plain_examples(path, arguments.scheme)) for path in arguments.train]
-        dev = plain_examples(arguments.dev, arguments.scheme) if arguments.dev else []
+    sources, dev = _read_examples(arguments)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    afresh = not arguments.model and bool(arguments.data or arguments.encoder)
-    ranker = _starting_ranker(arguments, afresh)
-    config = ranker.config
-    encoder = Encoder(config.encoder, layers=config.encoder_layers, device=arguments.device)
-    schedule = Schedule(
-        epochs=arguments.epochs,
-        learning_rate=arguments.learning_rate or (1e-3 if afresh else 3e-4),
-        weight_decay=0.05,
-        average=0.997,
-    )
-    cache = StateCache(encoder, config.window_size, work / "states")
-    train_ranker(
-        ranker.to(encoder.device), sources, dev, cache=cache, schedule=schedule, work=arguments.out
-    )
-    ranker.save(arguments.out)
+    if _starts_afresh(arguments):
+        ranker, tuning = _fresh_ranker(arguments), None
+    else:
+        ranker = SpanRanker.load(folder := arguments.model or SHIPPED_RANKER)
+        tuning = ranker.tuning_in(folder)
+    fit = _fit_with_encoder if arguments.adapters or arguments.prune else _fit_ranker_alone
+    fit(arguments, ranker, tuning, sources, dev)
     print(f"Saved in {arguments.out}; use it with --model {arguments.out}", file=sys.stderr)
     return 0
 
 
-def _starting_ranker(arguments: argparse.Namespace, afresh: bool) -> "SpanRanker":
+def _check(arguments: argparse.Namespace) -> None:
+    if min(arguments.epochs, arguments.max_span_words) < 1:
+        raise CoreflinkError("--epochs and --max-span-words must be at least 1")
+    if arguments.model and arguments.encoder:
+        raise CoreflinkError("--model has its own encoder; drop --model or --encoder")
+    if arguments.model and arguments.model.resolve() == arguments.out.resolve():
+        raise CoreflinkError("--out would overwrite --model; give it another folder")
+    if arguments.adapters is not None and arguments.adapters < 1:
+        raise CoreflinkError("--adapters must be at least 1")
+    if arguments.prune is not None and not 0 < arguments.prune < 1:
+        raise CoreflinkError("--prune must lie between 0 and 1")
+    if arguments.prune and _starts_afresh(arguments):
+        raise CoreflinkError("--prune needs a trained model; name it with --model")
+
+
+def _starts_afresh(arguments: argparse.Namespace) -> bool:
+    return not arguments.model and bool(arguments.data or arguments.encoder)
+
+
+def _read_examples(arguments: argparse.Namespace) -> tuple["list[Source]", "list[Example]"]:
+    from coref.training import recipe
+
+    if arguments.data:
+        work, later = arguments.work or arguments.out, bool(arguments.model and not arguments.prune)
+        sources = recipe.shipped_sources(arguments.data, work, arguments.device, second_stage=later)
+        dev = recipe.gum_examples(arguments.data, "dev")
+    else:
+        read = partial(recipe.plain_examples, scheme=arguments.scheme)
+        sources = [recipe.Source(read(path)) for path in arguments.train]
+        dev = read(arguments.dev) if arguments.dev else []
+    if arguments.articles:
+        sources.append(recipe.link_source(arguments.articles))
+    return sources, dev
+
+
+def _schedule(arguments: argparse.Namespace) -> "Schedule":
+    from textcore.training import Schedule
+
+    rate = arguments.learning_rate or (1e-3 if _starts_afresh(arguments) else 3e-4)
+    return Schedule(
+        epochs=arguments.epochs,
+        learning_rate=rate,
+        # The adapters start from nothing, while the ranker is as a rule trained already.
+        rates={"encoder.": 3 * rate} if arguments.adapters else {},
+        weight_decay=0.05,
+        average=0.997,
+    )
+
+
+def _fit_ranker_alone(
+    arguments: argparse.Namespace,
+    ranker: "SpanRanker",
+    tuning: Path | None,
+    sources: "list[Source]",
+    dev: "list[Example]",
+) -> None:
+    from coref.model.ranker import TUNING_FOLDER
+    from coref.training.run import train_ranker
+    from coref.training.states import StateCache
+    from textcore.encoder import Encoder
+
+    config, out = ranker.config, arguments.out
+    encoder = Encoder(
+        config.encoder, layers=config.encoder_layers, tuning=tuning, device=arguments.device
+    )
+    cache = StateCache(encoder, config.window_size, (arguments.work or out) / "states")
+    ranker.to(encoder.device)
+    train_ranker(ranker, sources, dev, states=cache.states, schedule=_schedule(arguments), work=out)
+    if tuning:
+        shutil.copytree(tuning, out / TUNING_FOLDER, dirs_exist_ok=True)
+    ranker.save(out)
+
+
+def _fit_with_encoder(
+    arguments: argparse.Namespace,
+    ranker: "SpanRanker",
+    tuning: Path | None,
+    sources: "list[Source]",
+    dev: "list[Example]",
+) -> None:
+    from coref.training.adapted import RankerWithEncoder
+    from coref.training.run import check_lengths, train_ranker
+    from textcore.devices import resolve_device
+
+    model = RankerWithEncoder(ranker, tuning).to(resolve_device(arguments.device))
+    if arguments.prune:
+        check_lengths(sources)
+        model.prune(sources, arguments.prune)
+    else:
+        model.add_adapters(arguments.adapters)
+        schedule, out = _schedule(arguments), arguments.out
+        train_ranker(model, sources, dev, states=model.states, schedule=schedule, work=out)
+    model.save(arguments.out)
+
+
+def _fresh_ranker(arguments: argparse.Namespace) -> "SpanRanker":
     from coref.model.config import RankerConfig
-    from coref.model.ranker import SHIPPED_RANKER, SpanRanker
+    from coref.model.ranker import SpanRanker
     from textcore.bert_weights import read_shape
     from textcore.hub import model_folder
 
-    if not afresh:
-        return SpanRanker.load(arguments.model or SHIPPED_RANKER)
     name = arguments.encoder or RankerConfig.encoder
     shape = read_shape(model_folder(name))
     # The last layer serves the encoder's own pretraining task, and costs time to run.

@@ -9,6 +9,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from joint.commands.annotator_options import announced_kb
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -35,10 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
     from el.elq.entity_encoder import EntitySettings
     from el.training.recipe import Recipe, Training
     from indexes.knowledge_base import KnowledgeBase
-    from indexes.locate import find_kb
 
-    kb = KnowledgeBase(find_kb(arguments.kb))
-    print(f"Using the KB in {kb.path}", file=sys.stderr)
+    kb = KnowledgeBase(announced_kb(arguments.kb))
     entities = {"encoder": arguments.encoder, "pieces": arguments.entity_pieces}
     sizes = {
         "width": arguments.width,

@@ -8,6 +8,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from joint.commands.annotator_options import announced_kb
+
 _ARTICLES = 400
 _NEWS = slice(1, None, 6)
 
@@ -31,12 +33,10 @@ def run(arguments: argparse.Namespace) -> int:
     from coref.training.states import StateCache
     from el.elq.biencoder import BiEncoder
     from indexes.knowledge_base import KnowledgeBase
-    from indexes.locate import find_kb
     from joint.training.run import prepare, train_networks
     from joint.training.texts import LinkedText, article_texts, gum_texts
 
-    kb = KnowledgeBase(find_kb(arguments.kb))
-    print(f"Using the KB in {kb.path}", file=sys.stderr)
+    kb = KnowledgeBase(announced_kb(arguments.kb))
     news = plain_examples(arguments.data / "tne.train.jsonl.gz", "tne")[_NEWS]
     texts = gum_texts(arguments.data, "train", kb) + article_texts(
         arguments.articles, kb, _ARTICLES

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,12 +22,14 @@ def is_resumable(path: Path | None, format_name: str) -> bool:
 
 
 @contextmanager
-def open_output(path: Path | None, format_name: str, *, append: bool) -> Iterator[IO[str]]:
+def open_output(
+    path: Path | None, format_name: str, *, append: bool, stdout: IO[str]
+) -> Iterator[IO[str]]:
     """Plain JSONL grows line by line, so that it can be resumed; other files appear when whole."""
     if path is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(**_TEXT_MODE)  # type: ignore[arg-type]
-        yield sys.stdout
+        if isinstance(stdout, io.TextIOWrapper):
+            stdout.reconfigure(**_TEXT_MODE)  # type: ignore[arg-type]
+        yield stdout
         return
     opener = OPENERS.get(path.suffix.lower(), open)
     is_device = path.exists() and not path.is_file()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 from coref.clustering import Groups
-from joint.linking.names import Name, tokens
+from joint.linking.names import Name
 from textcore.words import Words
 
 _KIN = 4
@@ -48,9 +48,10 @@ def split_names(
     return list(parts.values())
 
 
-def fuller_names(words: Words, names: Sequence[Name]) -> list[list[int]]:
+def fuller_names(
+    words: Words, names: Sequence[Name], forms: Sequence[tuple[str, ...]]
+) -> list[list[int]]:
     """For each name, the longer ones that it may shorten to some words, letters or initials."""
-    forms = [tuple(tokens(words.text[slice(*name.characters)])) for name in names]
     longer: dict[tuple[str, ...], dict[tuple[str, ...], int]] = defaultdict(dict)
     for index, (name, form) in enumerate(zip(names, forms, strict=True)):
         if name.is_topic or len(form) < 2:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coref.pronouns import pronoun_of
-from joint.linking.groups import Group, fuller_names
+from joint.linking.groups import Group
 from joint.network import Features
 from joint.reading import Beliefs, Reading, favourite
 
@@ -52,7 +52,6 @@ def pool(reading: Reading, groups: Sequence[Group], beliefs: Sequence[Beliefs]) 
 class _Pooler:
     def __init__(self, reading: Reading, beliefs: Sequence[Beliefs]) -> None:
         self.reading, self.beliefs = reading, beliefs
-        self.fuller = fuller_names(reading.analysis.words, reading.names)
         text = reading.analysis.words.text
         self.forms = [text[slice(*name.characters)].lower() for name in reading.names]
         self.forms_of_page: dict[int, dict[str, float]] = {}
@@ -64,10 +63,10 @@ class _Pooler:
         reading, names = self.reading, group.names
         forms = {self.forms[name] for name in names}
         # What "Fed" may mean by itself says nothing once the cluster holds "Federal Reserve".
-        whole = [n for n in names if forms.isdisjoint(self.forms[f] for f in self.fuller[n])]
+        whole = [n for n in names if forms.isdisjoint(self.forms[f] for f in reading.fuller[n])]
         own = [self.beliefs[name] for name in whole or names]
         fullest = max(names, key=lambda name: self._word_count(name) + self._sureness(name))
-        fuller = [name for name in self.fuller[fullest] if name not in names]
+        fuller = [name for name in reading.fuller[fullest] if name not in names]
         totals: Counter[int] = Counter()
         for name in names + fuller:
             totals.update(self.beliefs[name])

@@ -20,7 +20,7 @@ from joint.knowledge import known_pairs
 from joint.linking.candidates import Dense
 from joint.linking.pooling import pool
 from joint.network import Features, Networks
-from joint.reading import Reading, read
+from joint.reading import Reading, encode_for_linking, read
 from joint.training.fitting import Choices, Corrections, fit_choices, fit_corrections
 from joint.training.kb_view import StoreView, kb_view
 from joint.training.texts import NO_PAGE, LinkedText
@@ -60,7 +60,8 @@ def prepare(
         analysis = analyze(
             ranker, text.words, states, scheme=scheme, speakers=speakers, given=given
         )
-        whole = read(kb, analysis, elq, topics=text.example is None)
+        [encoded] = encode_for_linking(elq, [analysis])
+        whole = read(kb, analysis, encoded, topics=text.example is None)
         truths = text.truths(analysis, whole.names)
         yield Case(text, replace(whole, kb=kb_view(kb, text.own_links, ())), truths)
 

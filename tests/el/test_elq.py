@@ -14,9 +14,11 @@ from el.linkers import open_linker
 from indexes.additions import Addition, save_additions
 from indexes.catalog import Entity
 from indexes.knowledge_base import KnowledgeBase
+from indexes.vectors import VECTORS_FILE
 from kb_build import embed
 from kb_build.embed import embed_entities
 from textcore.errors import CoreflinkError
+from textcore.executors import open_executor
 
 TEXTS = ["where is venus?", "", "İ 😀 Mercury\r\nand New York. " * 30, "?", "venus [SEP] mercury"]
 
@@ -46,6 +48,15 @@ def test_embedding_stops_says_what_is_left_and_resumes(tiny_elq, kb_copy, monkey
     assert BiEncoder.open(kb).entities.stored.get(range(16)) == pytest.approx(
         partly_stored, abs=1e-5
     )
+
+
+def test_embedding_on_ray_gives_the_same_vectors(tiny_elq, kb_copy, monkeypatch, ray_address):
+    monkeypatch.setattr(embed, "CHUNK", 5)
+    embed_entities(kb_copy)
+    alone = (kb_copy / VECTORS_FILE).read_bytes()
+    with open_executor(ray_address=ray_address) as executor:
+        assert embed_entities(kb_copy, executor=executor, restart=True) == 16
+    assert (kb_copy / VECTORS_FILE).read_bytes() == alone
 
 
 def test_another_encoders_vectors_are_refused_until_remade(tiny_elq, kb_copy):

@@ -59,7 +59,8 @@ def test_concepts_and_singletons_come_only_on_request(default_annotator, starter
 
 
 def test_batches_equal_single_calls_and_no_two_entities_share_a_page(default_annotator):
-    texts = [path.read_text("utf-8") for path in NEWS[:4]] + [""]
+    texts = [path.read_text("utf-8") for path in NEWS[:4]] + ["", "\u200b"]
+    texts += [f"{name} left Paris. She flew home." for name in ("Ann", "Mary", "Jane")]
     documents = list(default_annotator.annotate_many(texts))
     assert documents[::-1] == [default_annotator.annotate(text) for text in texts[::-1]]
     for document in documents:
@@ -144,3 +145,12 @@ def test_a_text_with_nothing_in_it_has_no_entities(default_annotator, text):
 def test_bad_arguments_are_named(tagme_annotator, call, message):
     with pytest.raises(CoreflinkError, match=message):
         call(tagme_annotator)
+
+
+def test_the_texts_before_a_bad_one_still_come_out(starter_kb):
+    documents = Annotator(starter_kb, linker="tagme", coref=False).annotate_many(
+        ["Paris", ("x", 1)]
+    )
+    assert next(documents).text == "Paris"
+    with pytest.raises(CoreflinkError, match="x must be a str"):
+        next(documents)

@@ -5,8 +5,10 @@ import pytest
 import torch
 
 from coref.document import GoldDocument
+from coref.model.antecedents import AntecedentScores
+from coref.options import SCHEMES
 from coref.training.examples import Example
-from coref.training.losses import marginal_loss
+from coref.training.losses import consistency_loss, marginal_loss
 from coref.training.name_labels import spans_of_tags
 from coref.training.variants import lower_case, swap_genders
 from textcore.words import split_words
@@ -30,3 +32,13 @@ def test_altered_copies_keep_their_word_positions():
 
 def test_tags_become_spans():
     assert spans_of_tags(["B-PER", "I-PER", "B-LOC", "O", "I-ORG"]) == [(0, 2), (2, 3), (4, 5)]
+
+
+def test_consistency_compares_the_same_pairs_in_whatever_order_they_were_kept():
+    def scored(antecedents, scores):
+        by_scheme = torch.tensor([scores])[..., None].expand(-1, -1, len(SCHEMES))
+        return AntecedentScores(None, torch.tensor([antecedents]), by_scheme, None)
+
+    first = scored([0, 1, 2], [3.0, 1.0, -torch.inf])
+    assert consistency_loss(first, scored([1, 0, 2], [1.0, 3.0, -torch.inf])) == 0
+    assert consistency_loss(first, scored([1, 0, 2], [3.0, 1.0, -torch.inf])) > 3

@@ -1,7 +1,10 @@
 import json
 
+import pytest
+
 from coref.corpora import format_conll2012
 from coref.document import GoldDocument
+from coref.resolver import Resolver
 from joint.cli import main
 from textcore.words import join_words
 
@@ -11,19 +14,40 @@ STORIES = [
 ]
 
 
-def test_a_model_trained_on_a_users_corpus_learns_it(tiny_bert, tmp_path, capsys):
-    corpus, model = tmp_path / "train.conll", tmp_path / "model"
+def test_a_model_learns_a_users_corpus_and_keeps_it_through_pruning_and_tuning(
+    tiny_bert, tmp_path, capsys
+):
+    corpus = tmp_path / "train.conll"
     documents = [
         GoldDocument(f"story{n}", join_words([s.split() for s in text.split("|")]), clusters)
         for n, (text, clusters) in enumerate(STORIES)
     ]
     corpus.write_text("".join(map(format_conll2012, documents)))
-    training = f"train coref --train {corpus} --encoder {tiny_bert} --epochs 30 --out {model}"
-    assert main(training.split()) == 0
-    assert main(["evaluate", "coref", str(corpus), "--model", str(model), "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["conll_f1"] > 0.9
+    steps = {
+        "first": f"--encoder {tiny_bert} --epochs 30",
+        "pruned": f"--model {tmp_path}/first --prune 0.7",
+        "adapted": f"--model {tmp_path}/pruned --adapters 2 --epochs 3",
+        "frozen": f"--model {tmp_path}/adapted --epochs 1",
+    }
+    for name, flags in steps.items():
+        assert main(f"train coref --train {corpus} {flags} --out {tmp_path / name}".split()) == 0
+        assert main(f"evaluate coref {corpus} --model {tmp_path / name} --json".split()) == 0
+        assert json.loads(capsys.readouterr().out)["conll_f1"] > 0.9
+    *changed, frozen = (Resolver(tmp_path / name).encoder.fingerprint for name in steps)
+    assert len(set(changed)) == 3 and frozen == changed[-1]
 
 
-def test_a_model_and_an_encoder_exclude_each_other(tmp_path, capsys):
-    assert main(f"train coref --train x --model a --encoder b --out {tmp_path}".split()) == 1
-    assert "drop --model or --encoder" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--model a --encoder b", "drop --model or --encoder"),
+        ("--model out", "give it another folder"),
+        ("--prune 50", "between 0 and 1"),
+        ("--prune 0.5 --encoder b", "needs a trained model"),
+        ("--adapters 0", "at least 1"),
+    ],
+)
+def test_flags_that_cannot_work_are_refused(flags, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(f"train coref --train x {flags} --out out".split()) == 1
+    assert message in capsys.readouterr().err

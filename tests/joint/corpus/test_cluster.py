@@ -1,19 +1,29 @@
 import json
+import os
+import signal
 
-from joint import cli
+from joint import annotator, cli
 from joint.corpus import cluster
 
 
-def test_ray_gives_the_same_output_in_the_same_order(
-    ray_address, starter_kb, tmp_path, monkeypatch, capsys
+def test_ray_gives_the_same_output_in_the_same_order_though_a_worker_is_killed(
+    ray_address, starter_kb, default_annotator, tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setattr(cluster, "BATCH_DOCUMENTS", 2)
-    corpus = tmp_path / "in.jsonl"
-    texts = (f"Barack Obama spent {days} days in Nairobi." for days in range(15))
+    texts = [f"Barack Obama spent {days} days in Nairobi. He liked it." for days in range(15)]
+    corpus, marker = tmp_path / "in.jsonl", tmp_path / "killed"
     corpus.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-    command = ["annotate", str(corpus), "--kb", str(starter_kb), "--linker", "tagme", "--no-coref"]
+    command = ["annotate", str(corpus), "--kb", str(starter_kb)]
     assert cli.main(command) == 0
     alone = capsys.readouterr().out
+
+    def die_once(settings, batch):
+        if batch[0][1] == texts[0] and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return cluster._annotate_batch(settings, batch)  # the worker's own, which is not patched
+
+    monkeypatch.setattr(annotator, "BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr(cluster, "_annotate_batch", die_once)
     assert cli.main([*command, "--ray", ray_address]) == 0
     assert capsys.readouterr().out == alone
-    assert alone.count("wiki/Nairobi") == 15
+    assert marker.exists() and alone.count("wiki/Nairobi") == 15

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from joint.linking.groups import Group, form_groups, fuller_names, split_names
-from joint.linking.names import Name, best_disjoint
+from joint.linking.names import Name, best_disjoint, tokens
 from textcore.words import split_words
 
 
@@ -25,7 +25,8 @@ def test_short_names_find_their_fuller_forms():
     words = split_words("Victoria Chen , Chen , Bank of England , BE , Li")
     spans = [(0, 2), (3, 4), (5, 8), (9, 10), (11, 12)]
     names = [Name(span, words.characters(span), 1.0) for span in spans]
-    assert fuller_names(words, names) == [[], [0], [], [2], []]
+    forms = [tuple(tokens(words.text[slice(*name.characters)])) for name in names]
+    assert fuller_names(words, names, forms) == [[], [0], [], [2], []]
 
 
 def test_a_topic_yields_to_a_name_in_its_cluster():
