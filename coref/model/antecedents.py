@@ -12,6 +12,7 @@ from coref.model.table import MentionTable
 from coref.options import SCHEMES
 
 _COARSE_WIDTH = 128
+_HOPELESS = -6.0
 
 
 @dataclass(frozen=True)
@@ -70,21 +71,24 @@ class AntecedentScorer(nn.Module):
         cheap = cheap.masked_fill(order >= order[-count:, None], -torch.inf)
         column = SCHEMES.index(scheme)
         coarse = cheap + as_anaphor[:, column, None] + as_antecedent[:, column]
-        antecedents = coarse.topk(min(self.kept, len(table)), dim=1).indices
+        best, antecedents = coarse.topk(min(self.kept, len(table)), dim=1)
 
-        alike = alike.gather(1, antecedents[..., None].expand(-1, -1, LIKENESS_COUNT))
-        features = 3 * torch.cat([alike, relations(anaphors, table, antecedents)], dim=-1)
-        product = own[1][:, None] * rows(other[1], antecedents)
-        hidden = self.combine(torch.cat([product, features], dim=-1))
-        hidden = torch.relu(hidden + own[0][:, None] + rows(other[0], antecedents))
+        # Training needs every pair as a negative; in use, most are hopeless and cost the most time.
+        worthwhile = best > (-torch.inf if self.training else _HOPELESS)
+        i, j = torch.nonzero(worthwhile)[:, 0], antecedents[worthwhile]
+        features = torch.cat([alike[i, j], relations(table, i + len(table) - count, j)], dim=-1)
+        product = rows(own[1], i) * rows(other[1], j)
+        hidden = self.combine(torch.cat([product, 3 * features], dim=-1))
+        hidden = torch.relu(hidden + rows(own[0], i) + rows(other[0], j))
         hidden = torch.relu(self.deepen(hidden))
-        scores = _by_scheme(self.output(hidden)) + cheap.gather(1, antecedents)[..., None]
-        scores = scores + as_anaphor[:, None] + rows(as_antecedent, antecedents)
+        scores = _by_scheme(self.output(hidden)) + cheap[i, j, None]
+        scores = scores + rows(as_anaphor, i) + rows(as_antecedent, j)
 
-        ranked = scores[..., column, None].detach()
-        pair_inputs = torch.cat([hidden.detach(), ranked.clamp(-20, 20) / 4], dim=-1)
-        pair_logits = self.pair_classifier(pair_inputs).masked_fill(ranked.isinf(), -torch.inf)
-        return AntecedentScores(coarse, antecedents, scores, pair_logits[..., 0])
+        ranked = scores[:, column, None].detach().clamp(-20, 20) / 4
+        pair_logits = self.pair_classifier(torch.cat([hidden.detach(), ranked], dim=-1))[:, 0]
+        return AntecedentScores(
+            coarse, antecedents, _spread(scores, worthwhile), _spread(pair_logits, worthwhile)
+        )
 
     def _mention_scores(self, table: MentionTable, vectors: Tensor) -> Tensor:
         """[mentions, (as anaphor, as antecedent), schemes]"""
@@ -97,3 +101,9 @@ class AntecedentScorer(nn.Module):
 
 def _by_scheme(outputs: Tensor) -> Tensor:
     return outputs[..., :1] + 0.5 * outputs[..., 1:]
+
+
+def _spread(values: Tensor, places: Tensor) -> Tensor:
+    """One row of `values` for each true place, and -inf in the others."""
+    empty = values.new_full((*places.shape, *values.shape[1:]), -torch.inf)
+    return empty.index_put((places,), values)

@@ -44,11 +44,11 @@ def likeness(anaphors: MentionTable, table: MentionTable) -> Tensor:
     return torch.stack([column.float() for column in columns], dim=-1)
 
 
-def relations(anaphors: MentionTable, table: MentionTable, antecedents: Tensor) -> Tensor:
-    """[anaphors, antecedents, FEATURE_COUNT - LIKENESS_COUNT]: place, speech and agreement."""
+def relations(table: MentionTable, anaphors: Tensor, antecedents: Tensor) -> Tensor:
+    """[pairs, FEATURE_COUNT - LIKENESS_COUNT]: place, speech and agreement of pairs of rows."""
 
     def pair(name: str) -> tuple[Tensor, Tensor]:
-        return getattr(anaphors, name)[:, None], getattr(table, name)[antecedents]
+        return getattr(table, name)[anaphors], getattr(table, name)[antecedents]
 
     (start, other_start), (end, other_end) = pair("start"), pair("end")
     (head, other_head), (speaker, other_speaker) = pair("head"), pair("speaker")
@@ -72,8 +72,8 @@ def relations(anaphors: MentionTable, table: MentionTable, antecedents: Tensor) 
         next_repeat[antecedents] >= head,
         repeats_before[antecedents].clamp(max=8).log1p(),
         other_sentence == 0,
-        (anaphors.head_key[:, None, None] == table.bag[antecedents]).any(dim=-1),
-        (table.head_key[antecedents][..., None] == anaphors.bag[:, None]).any(dim=-1),
+        (table.head_key[anaphors, None] == table.bag[antecedents]).any(dim=-1),
+        (table.head_key[antecedents, None] == table.bag[anaphors]).any(dim=-1),
         *((own[name] * other[name]).sum(dim=-1) for name in ("entity_type", "gender", "number")),
         (own["role"] * other["role"]).sum(dim=-1),
     ]

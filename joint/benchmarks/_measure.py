@@ -11,6 +11,8 @@ from pathlib import Path
 
 from textcore.errors import CoreflinkError
 
+COREFLINK = [sys.executable, "-c", "from joint.cli import main; raise SystemExit(main())"]
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -44,8 +46,7 @@ def measure(command: Sequence[str | Path], *, writes_to: Path | None = None) -> 
 def measure_build(dumps: Sequence[Path], folder: Path) -> Usage:
     """Build `folder`/kb, without vectors, on two workers."""
     options: list[str | Path] = ["--out", folder / "kb", "--no-vectors", "--workers", "2"]
-    entry = "from joint.cli import main; raise SystemExit(main())"
-    return measure([sys.executable, "-c", entry, "build-kb", *dumps, *options], writes_to=folder)
+    return measure([*COREFLINK, "build-kb", *dumps, *options], writes_to=folder)
 
 
 def folder_bytes(folder: Path) -> int:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from textcore.encoder import Encoder
 from textcore.words import split_words
@@ -15,7 +16,12 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def encoder_pass_seconds(texts: Sequence[str]) -> float:
     """CPU seconds in ONNX Runtime, in windows of 128 pieces with no padding; tokenising is free."""
-    encoder = Encoder("sentence-transformers/all-MiniLM-L6-v2", device="cpu", int8=False)
+    encoder = _reference_encoder()
     windows = [each for text in texts for each in encoder.pieces.windows(split_words(text), 128)]
     encoder.run_windows(windows[:1])
     return cpu_seconds(lambda: encoder.run_windows(windows))
+
+
+@cache
+def _reference_encoder() -> Encoder:
+    return Encoder("sentence-transformers/all-MiniLM-L6-v2", device="cpu", int8=False)

@@ -4,13 +4,13 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from el.gold import read_gold
-from joint.annotator import Annotator
+from joint.annotator import Annotator, batches_of_texts
 from joint.benchmarks._reference import cpu_seconds, encoder_pass_seconds
+from textcore.words import split_words
 
 SENTENCE = "Ada Lovelace met Babbage, and she admired his engine."
 
@@ -24,20 +24,47 @@ def run(data: Path, scratch: Path) -> dict[str, float]:
         figures |= {f"{name}, seconds": seconds, f"{name}, MB": megabytes}
 
     texts = [each.text for each in read_gold(data / "linking" / "news-fair.dev.jsonl.gz")]
-    unit = encoder_pass_seconds(texts)
-    words = sum(len(text.split()) for text in texts)
-    figures["T, words a CPU second"] = words / unit
-    annotators: dict[str, Callable[[], Annotator]] = {
-        "default": Annotator,
-        "--no-links": partial(Annotator, links=False),
-        "--linker tagme --no-coref": partial(Annotator, linker="tagme", coref=False),
+    return figures | _time_on_news(texts) | _time_on_sentences(texts[:8])
+
+
+def _time_on_news(texts: list[str]) -> dict[str, float]:
+    annotators = {
+        "default": Annotator(),
+        "--no-links": Annotator(links=False),
+        "--linker tagme --no-coref": Annotator(linker="tagme", coref=False),
     }
-    for name, make in annotators.items():
-        annotator = make()
+    for annotator in annotators.values():
         annotator.annotate(SENTENCE)
-        seconds = cpu_seconds(partial(list, annotator.annotate_many(texts)))
-        figures |= {f"{name}, T": seconds / unit, f"{name}, words a CPU second": words / seconds}
-    return figures
+    seconds = dict.fromkeys(["T", *annotators], 0.0)
+    # They take turns, so that a machine whose speed drifts slows them all alike.
+    for batch in batches_of_texts((None, text) for text in texts):
+        seconds["T"] += encoder_pass_seconds([text for _, text in batch])
+        for name, annotator in annotators.items():
+            seconds[name] += cpu_seconds(partial(list, annotator.annotate_many(batch)))
+    words = sum(len(text.split()) for text in texts)
+    return {
+        **{f"{name}, words a CPU second": words / spent for name, spent in seconds.items()},
+        **{f"{name}, T": seconds[name] / seconds["T"] for name in annotators},
+    }
+
+
+def _time_on_sentences(texts: list[str]) -> dict[str, float]:
+    """Each sentence as a document, which is where batching across documents tells."""
+    sentences = [
+        words.text[slice(*words.characters(sentence))]
+        for words in map(split_words, texts)
+        for sentence in words.sentences
+    ]
+    annotator = Annotator()
+    list(annotator.annotate_many(sentences))
+    ways = {
+        "one by one": map(annotator.annotate, sentences),
+        "in batches": annotator.annotate_many(sentences),
+    }
+    return {
+        f"sentences a CPU second, {name}": len(sentences) / cpu_seconds(partial(list, documents))
+        for name, documents in ways.items()
+    }
 
 
 def run_annotate(arguments: list[str]) -> tuple[float, float]:

@@ -13,11 +13,7 @@ from joint.benchmarks._reference import cpu_seconds
 
 
 def run(data: Path, scratch: Path) -> dict[str, float]:
-    return compare_sizes(sample_parts(data), data, scratch)
-
-
-def compare_sizes(parts: list[Path], data: Path, scratch: Path) -> dict[str, float]:
-    copies = [write_copies(part, 10, scratch / "copies") for part in parts]
+    copies = [write_copies(part, 10, scratch / "copies") for part in sample_parts(data)]
     texts = [each.text for each in read_gold(data / "linking" / "news-fair.dev.jsonl.gz")]
     small = _measure([paths[0] for paths in copies], scratch / "1x", texts)
     large = _measure([path for paths in copies for path in paths], scratch / "10x", texts)
