@@ -190,7 +190,10 @@ class AnchorDictionary:
         )
 
     def _contains(self, keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
-        found = self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys
+        # Searches in ascending order share most of their path, which a large KB needs to stay fast.
+        order, found = keys.argsort(), np.empty(len(keys), np.bool_)
+        ascending = keys[order]
+        found[order] = self._keys.take(self._keys.searchsorted(ascending), mode="clip") == ascending
         if len(self._alias_keys):
             found[self._find_aliases(keys)[0]] = True
         return found

@@ -26,15 +26,21 @@ def run(data: Path, scratch: Path) -> dict[str, float]:
 
 def _measure(dumps: list[Path], folder: Path, texts: list[str]) -> dict[str, float]:
     build = measure_build(dumps, folder)
-    started = time.perf_counter()
-    kb = KnowledgeBase(folder / "kb")
-    opening = time.perf_counter() - started
-    linker = TagmeLinker(kb)
-    linker.link(texts[:1])
     return {
         **build.figures("build"),
         "XML, GB": sum(path.stat().st_size for path in dumps) / 1e9,
         "KB, GB": folder_bytes(folder) / 1e9,
+        **_measure_use(folder / "kb", texts),
+    }
+
+
+def _measure_use(folder: Path, texts: list[str]) -> dict[str, float]:
+    started = time.perf_counter()
+    kb = KnowledgeBase(folder)
+    opening = time.perf_counter() - started
+    linker = TagmeLinker(kb)
+    linker.link(texts[:1])
+    return {
         **{name: kb.manifest.counts[name] for name in ("entities", "anchors", "links")},
         "most in-links": int(kb.inlinks.count([0])[0]),
         "opening, seconds": opening,
