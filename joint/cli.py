@@ -1,6 +1,7 @@
 """The `coreflink` command. Only the module of the chosen subcommand is imported."""
 
 import argparse
+import atexit
 import gc
 import os
 import signal
@@ -27,8 +28,10 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None, *, under: str = "", prog: str = "coreflink") -> int:
     """Run a command line. A script that stands for a command or a group names it in `under`."""
-    # Importing torch makes so many lasting objects that the usual collections cost a second.
+    # Importing torch makes so many lasting objects that the usual collections cost a second,
+    # and those on exit half as much again.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         status = _dispatch(under, prog, list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
