@@ -1,1 +1,1 @@
-"""Trains the span ranker on the cached states of a frozen encoder."""
+"""Trains the span ranker on a frozen encoder's cached states, or together with the encoder."""

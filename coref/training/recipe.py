@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from coref.corpora import read_corpus
 from coref.corpora.gap import read_gap
@@ -13,12 +14,14 @@ from coref.training.variants import (
     anonymise,
     gendered_pronouns,
     given_names,
+    let_gender_decide,
     lower_case,
     person_nouns,
     shout_opening,
     swap_genders,
 )
 
+Stage = Literal["first", "adapters", "last"]
 NAME_LABELLED = slice(0, 3200, 4)
 """The TNE training texts that get model-labelled names."""
 _NAMELESS_COPIES = 4
@@ -58,8 +61,8 @@ def name_labelled_news(news: list[Example], work: Path, device: str) -> list[Exa
     return labelled
 
 
-def shipped_sources(data: Path, work: Path, device: str, *, second_stage: bool) -> list[Source]:
-    """The second stage, which starts from a trained model, leans on gender-neutral copies."""
+def shipped_sources(data: Path, work: Path, device: str, *, stage: Stage) -> list[Source]:
+    """The later stages add copies that teach when gender is evidence, and when it is not."""
     rng = random.Random(0)
     gum = gum_examples(data, "train")
     fiction = plain_examples(data / "litbank.train.conll.xz", "litbank")
@@ -85,13 +88,16 @@ def shipped_sources(data: Path, work: Path, device: str, *, second_stage: bool) 
         Source(unlabelled, 0.15),
         Source(swapped(unlabelled, 200), 0.3),
         Source(recased, 0.25),
-        Source(gap, 0.2 if second_stage else 0.45),
+        Source(gap, 0.2 if stage == "adapters" else 0.45),
     ]
-    if second_stage:
+    if stage != "first":
         nouns = person_nouns(gum + fiction + news)
         nameless = [gap_example(anonymise(pair, nouns, rng)) for pair in pairs * _NAMELESS_COPIES]
         twins = [replace(example, twin=swap_genders(example, {}, rng)) for example in nameless]
-        sources.append(Source(twins, 0.5 / _NAMELESS_COPIES))
+        sources.append(Source(twins, (0.5 if stage == "adapters" else 0.1) / _NAMELESS_COPIES))
+        if stage == "last":
+            decided = [let_gender_decide(pair, names, nouns, rng) for pair in pairs]
+            sources.append(Source(list(map(gap_example, decided)), 0.6))
     return sources
 
 

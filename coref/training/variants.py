@@ -21,6 +21,10 @@ _PAIRS = (
 )
 _OPPOSITE = {a: b for pair in _PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
 _OPPOSITE |= {"his": "her", "hers": "his", "mrs.": "mr.", "mrs": "mr"}
+_GENDERED_NOUNS = [
+    pair.split(":")
+    for pair in "man:woman boy:girl father:mother son:daughter brother:sister king:queen".split()
+]
 _AGENT_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian", "ee", "ive", "ary")
 _GENDERED_ENDINGS = ("man", "boy", "girl", "ess", "maid", "wife", "mother", "father", "daughter")
 # After these, "her" is an object and not a possessive. Used only where a corpus has no tags.
@@ -91,18 +95,44 @@ def person_nouns(examples: Sequence[Example]) -> list[str]:
 def anonymise(gap: GapExample, nouns: list[str], rng: random.Random) -> GapExample:
     """Both names become descriptions drawn at random, so only grammar can choose between them.
 
-    This unlearns the encoder's guesses at who holds which job. Only the sentences in play are kept.
+    This unlearns the encoder's guesses at who holds which job.
     """
+    return _redescribe(gap, [f"the {noun}" for noun in rng.sample(nouns, 2)])
+
+
+def let_gender_decide(
+    gap: GapExample, names: dict[str, str], nouns: list[str], rng: random.Random
+) -> GapExample:
+    """One of the two, drawn at random, gets a name or a noun that the pronoun cannot refer to.
+
+    Without these, the anonymised copies teach the model to ignore gender even where it is stated.
+    """
+    own, other = ("male", "female") if gap.gender == "masculine" else ("female", "male")
+
+    def of_gender(gender: str) -> str:
+        if rng.random() < 0.8:
+            return rng.choice(sorted(name for name in names if names[name] == gender))
+        return f"the {rng.choice(_GENDERED_NOUNS)[gender == 'female']}"
+
+    right = of_gender(own) if rng.random() < 0.6 else f"the {rng.choice(nouns)}"
+    is_a = rng.random() < 0.5
+    changed = _redescribe(gap, [right, of_gender(other)] if is_a else [of_gender(other), right])
+    return replace(changed, a_coref=is_a, b_coref=not is_a)
+
+
+def _redescribe(gap: GapExample, phrases: list[str]) -> GapExample:
+    """`phrases` take the places of the two names. Only the sentences in play are kept."""
     words, spans = gap.words, (gap.a, gap.b, gap.pronoun)
     first = words.sentences[words.sentence_of(min(spans)[0])][0]
     last = words.sentences[words.sentence_of(max(spans)[1] - 1)][1]
-    described = dict(zip(spans, rng.sample(nouns, 2), strict=False))
+    described = dict(zip(spans, phrases, strict=False))
     text, cursor, bounds = "", words.offsets[first][0], {}
     for span in sorted(spans):
         start, end = words.characters(span)
         form = words.text[start:end]
         if span in described:
-            form = f"{'The' if span[0] in words.sentence_starts else 'the'} {described[span]}"
+            form = described[span]
+            form = form[0].upper() + form[1:] if span[0] in words.sentence_starts else form
         text += words.text[cursor:start] + form
         bounds[span], cursor = (len(text) - len(form), len(text)), end
     changed = split_words(text + words.text[cursor : words.offsets[last - 1][1]])

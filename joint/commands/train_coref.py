@@ -87,8 +87,11 @@ def _read_examples(arguments: argparse.Namespace) -> tuple["list[Source]", "list
     from coref.training import recipe
 
     if arguments.data:
-        work, later = arguments.work or arguments.out, bool(arguments.model and not arguments.prune)
-        sources = recipe.shipped_sources(arguments.data, work, arguments.device, second_stage=later)
+        stage: recipe.Stage = "first"
+        if arguments.model and not arguments.prune:
+            stage = "adapters" if arguments.adapters else "last"
+        work = arguments.work or arguments.out
+        sources = recipe.shipped_sources(arguments.data, work, arguments.device, stage=stage)
         dev = recipe.gum_examples(arguments.data, "dev")
     else:
         read = partial(recipe.plain_examples, scheme=arguments.scheme)

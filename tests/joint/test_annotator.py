@@ -154,3 +154,8 @@ def test_the_texts_before_a_bad_one_still_come_out(starter_kb):
     assert next(documents).text == "Paris"
     with pytest.raises(CoreflinkError, match="x must be a str"):
         next(documents)
+
+
+def test_a_stated_gender_decides_between_two_people(default_annotator):
+    document = default_annotator.annotate("Robert phoned Helen on Monday. She was in a meeting.")
+    assert ["Helen", "She"] in [[m.text for m in entity.mentions] for entity in document.entities]
