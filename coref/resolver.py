@@ -15,7 +15,6 @@ from coref.model.reading import analyze
 from coref.options import METHODS, SCHEMES
 from coref.rules import resolve_by_rules
 from textcore.devices import thread_count
-from textcore.encoder import Encoder
 from textcore.errors import CoreflinkError
 from textcore.words import Span, Words
 
@@ -51,11 +50,7 @@ class Resolver:
         self.method, self.scheme = method, scheme
         folder = model or SHIPPED_RANKER
         self.ranker = SpanRanker.load(folder)
-        config, tuning = self.ranker.config, self.ranker.tuning_in(folder)
-        self.encoder = Encoder(
-            config.encoder, layers=config.encoder_layers, tuning=tuning, device=device
-        )
-        self.ranker.to(self.encoder.device)
+        self.encoder = self.ranker.open_encoder(self.ranker.tuning_in(folder), device)
         if threads := thread_count():
             torch.set_num_threads(threads)
 

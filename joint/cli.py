@@ -29,7 +29,7 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None, *, under: str = "", prog: str = "coreflink") -> int:
     """Run a command line. A script that stands for a command or a group names it in `under`."""
     # Importing torch makes so many lasting objects that the usual collections cost a second,
-    # and those on exit half as much again.
+    # and those on exit are wasted.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:

@@ -4,7 +4,6 @@ Only pages with a link in their prose are counted: the others say nothing about 
 """
 
 import time
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from indexes.phrases import list_spans, split_pieces
 from kb_build.parts import Part
 from kb_build.progress import progress_bar
 from kb_build.tables import Tables
+from textcore.batches import in_batches
 from textcore.executors import Executor
 from textcore.files import atomic_path
 
@@ -77,22 +77,13 @@ def _count_part(keys_file: Path, folder: Path, part: Part) -> tuple[NDArray, NDA
     for page in discarded[np.isin(discarded, list(texts))].tolist():
         del texts[page]
     finder = _Finder(keys_file, folder)
-    found = [finder.events(batch) for batch in _batches(list(texts.values()))]
+    found = [finder.events(batch) for batch in in_batches(texts.values(), len, _BATCH_CHARACTERS)]
     events, sizes = np.unique(np.concatenate([np.zeros(0, np.uint32), *found]), return_counts=True)
     rows, owner = np.unique(events >> 2, return_inverse=True)
     table = np.zeros((len(rows), 3), np.uint32)
     table[owner, events & 3] = sizes
     table[:, 1] += table[:, 2]
     return rows, table.view(COUNTS).ravel()
-
-
-def _batches(texts: list[str]) -> Iterator[list[str]]:
-    start = size = 0
-    for end, text in enumerate(texts, 1):
-        size += len(text)
-        if size >= _BATCH_CHARACTERS or end == len(texts):
-            yield texts[start:end]
-            start, size = end, 0
 
 
 def _buckets(keys: NDArray[np.uint64], table: NDArray) -> NDArray[np.int64]:

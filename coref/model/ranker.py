@@ -14,6 +14,7 @@ from coref.model.proposer import SpanProposer, SpanScores
 from coref.model.spans import Described, Passage, SpanDescriber
 from coref.model.surface import SHAPE_COUNT, Surface
 from textcore.checkpoint import load_checkpoint, save_checkpoint
+from textcore.encoder import Encoder
 from textcore.words import Span
 
 SHIPPED_RANKER = Path(__file__).parents[1] / "weights" / "ranker"
@@ -83,6 +84,13 @@ class SpanRanker(nn.Module):
     def save(self, folder: Path) -> None:
         state = {name: t.detach().cpu().half().numpy() for name, t in self.state_dict().items()}
         save_checkpoint(folder, _KIND, asdict(self.config), state)
+
+    def open_encoder(self, tuning: Path | None, device: str) -> Encoder:
+        """The encoder whose states this ranker reads. The ranker moves to the same device."""
+        name, layers = self.config.encoder, self.config.encoder_layers
+        encoder = Encoder(name, layers=layers, tuning=tuning, device=device)
+        self.to(encoder.device)
+        return encoder
 
     def tuning_in(self, folder: Path) -> Path | None:
         """Where the model that was loaded from `folder` keeps its changes to the encoder."""

@@ -126,14 +126,9 @@ def _fit_ranker_alone(
     from coref.model.ranker import TUNING_FOLDER
     from coref.training.run import train_ranker
     from coref.training.states import StateCache
-    from textcore.encoder import Encoder
 
-    config, out = ranker.config, arguments.out
-    encoder = Encoder(
-        config.encoder, layers=config.encoder_layers, tuning=tuning, device=arguments.device
-    )
-    cache = StateCache(encoder, config.window_size, (arguments.work or out) / "states")
-    ranker.to(encoder.device)
+    encoder, out = ranker.open_encoder(tuning, arguments.device), arguments.out
+    cache = StateCache(encoder, ranker.config.window_size, (arguments.work or out) / "states")
     train_ranker(ranker, sources, dev, states=cache.states, schedule=_schedule(arguments), work=out)
     if tuning:
         shutil.copytree(tuning, out / TUNING_FOLDER, dirs_exist_ok=True)
