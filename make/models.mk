@@ -9,7 +9,7 @@ $(RUNS)/coref/frozen/config.json: | install
 	$(COREF) --epochs 8 --out $(@D)
 
 $(RUNS)/coref/pruned/config.json: $(RUNS)/coref/frozen/config.json
-	$(COREF) --model $(<D) --prune 0.5 --out $(@D)
+	$(COREF) --model $(<D) --prune 0.6 --out $(@D)
 
 $(RUNS)/coref/adapted/config.json: $(RUNS)/coref/pruned/config.json | $(RUNS)/sample-kb/manifest.json
 	$(COREF) --model $(<D) --adapters 32 --epochs 3 --articles $(RUNS)/articles.jsonl --out $(@D)

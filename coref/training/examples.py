@@ -1,5 +1,6 @@
 """A training example: one text, with everything that its corpus says about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from coref.corpora.gap import GapExample
 from coref.document import Cluster, GoldDocument
 from coref.model.surface import Surface
 from coref.pronouns import pronoun_of
+from coref.training.verdicts import Verdict
 from textcore.words import Span
 
 _ROLES = {
@@ -37,6 +39,8 @@ class Example:
     exhaustive: bool = True
     """False if only a few mentions are labelled, so that the other spans are no negatives."""
     names: list[Span] | None = None
+    verdicts: Sequence[Verdict] = ()
+    """In place of clusters, where a corpus says only whether a pronoun refers to a name."""
     twin: "Example | None" = None
     """The same text in the other gender. The two are trained to score their antecedents alike."""
 
@@ -55,6 +59,13 @@ class Example:
 
 
 def gap_example(gap: GapExample) -> Example:
+    verdicts = [Verdict(gap.pronoun, gap.a, gap.a_coref), Verdict(gap.pronoun, gap.b, gap.b_coref)]
+    document = GoldDocument(gap.id, gap.words, [])
+    return Example(document, {"ontonotes": []}, exhaustive=False, verdicts=verdicts)
+
+
+def two_way_example(gap: GapExample) -> Example:
+    """The pronoun chooses between the two names alone. Exactly one of them must be right."""
     right, wrong = (gap.a, gap.b) if gap.a_coref else (gap.b, gap.a)
     clusters = [sorted([right, gap.pronoun]), [wrong]]
     return Example(GoldDocument(gap.id, gap.words, []), {"ontonotes": clusters}, exhaustive=False)

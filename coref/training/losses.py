@@ -14,6 +14,7 @@ from coref.model.ranker import SpanRanker
 from coref.model.spans import Described, Passage
 from coref.options import SCHEMES
 from coref.training.examples import Example
+from coref.training.verdicts import sharing_chances, verdict_losses
 from textcore.words import Span, Words
 
 States = Callable[[Words], np.ndarray | Tensor]
@@ -22,6 +23,7 @@ _UNLABELLED = -100
 _SIDE_TASK = 0.3
 _COARSE = 0.3
 _CONSISTENCY = 1.0
+_VERDICT = 4.0
 # Far below any real score, and finite, so that a row with no antecedent keeps a gradient.
 _IMPOSSIBLE = -1e4
 
@@ -55,10 +57,11 @@ def _text_loss(
     scored = None
     scheme, clusters = next(iter(example.clusters.items()))
     losses = list(_tag_losses(ranker, passage, example))
-    if example.exhaustive:
+    if example.exhaustive or example.verdicts:
         span_scores = ranker.score_spans(passage)
+    if example.exhaustive:
         losses += _span_losses(span_scores, example)
-    if example.exhaustive and scheme == "ontonotes":
+    if example.verdicts or (example.exhaustive and scheme == "ontonotes"):
         described = ranker.describe_best(passage, span_scores, scheme)
     else:
         described = ranker.describe_given(passage, sorted({s for c in clusters for s in c}))
@@ -67,7 +70,7 @@ def _text_loss(
         spans = list(zip(table.start.tolist(), table.end.tolist(), strict=True))
         losses += _attribute_losses(described, spans, example)
         scored = ranker.scorer(table, len(table), scheme)
-        losses += _link_losses(scored, spans, example)
+        losses += (_verdict_losses if example.verdicts else _link_losses)(scored, spans, example)
     return sum(losses, start=0 * passage.words[0, 0]), scored
 
 
@@ -124,6 +127,14 @@ def _link_losses(scored: AntecedentScores, spans: list[Span], example: Example) 
         else:
             scores = scores.masked_fill(ids[scored.antecedents] < 0, -torch.inf)
             yield 0.5 * marginal_loss(scores, gold)[ids >= 0].sum()
+
+
+def _verdict_losses(
+    scored: AntecedentScores, spans: list[Span], example: Example
+) -> Iterator[Tensor]:
+    chances = sharing_chances(scored.scores[..., SCHEMES.index("ontonotes")], scored.antecedents)
+    for loss in verdict_losses(chances, spans, example.document.words.forms, example.verdicts):
+        yield _VERDICT * loss
 
 
 def marginal_loss(scores: Tensor, gold: Tensor) -> Tensor:

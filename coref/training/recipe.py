@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from coref.corpora import read_corpus
-from coref.corpora.gap import read_gap
+from coref.corpora.gap import GapExample, read_gap
 from coref.training.article_links import link_examples
-from coref.training.examples import Example, gap_example
+from coref.training.examples import Example, gap_example, two_way_example
 from coref.training.name_labels import label_names
 from coref.training.variants import (
+    GivenNames,
     anonymise,
     gendered_pronouns,
     given_names,
@@ -21,11 +22,11 @@ from coref.training.variants import (
     swap_genders,
 )
 
-Stage = Literal["first", "adapters", "last"]
 NAME_LABELLED = slice(0, 3200, 4)
 """The TNE training texts that get model-labelled names."""
-_NAMELESS_COPIES = 4
+_GAP_COPIES = 4
 _LINK_EXAMPLES = 1000
+_GAP_DEV = 500
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,12 @@ def gum_examples(data: Path, split: str) -> list[Example]:
     ]
 
 
+def gap_split(data: Path, split: Literal["train", "dev"]) -> list[GapExample]:
+    """GAP's validation file is for reporting, so a part of its development file serves as dev."""
+    examples = read_gap(data / "gap" / "gap-development.tsv")
+    return examples[:-_GAP_DEV] if split == "train" else examples[-_GAP_DEV:]
+
+
 def plain_examples(path: Path, scheme: str) -> list[Example]:
     return [Example(document, {scheme: document.clusters}) for document in read_corpus(path)]
 
@@ -61,8 +68,8 @@ def name_labelled_news(news: list[Example], work: Path, device: str) -> list[Exa
     return labelled
 
 
-def shipped_sources(data: Path, work: Path, device: str, *, stage: Stage) -> list[Source]:
-    """The later stages add copies that teach when gender is evidence, and when it is not."""
+def shipped_sources(data: Path, work: Path, device: str, *, with_gap: bool) -> list[Source]:
+    """A fresh ranker gets no GAP: it would learn it by heart, leaving none for the adapters."""
     rng = random.Random(0)
     gum = gum_examples(data, "train")
     fiction = plain_examples(data / "litbank.train.conll.xz", "litbank")
@@ -70,9 +77,9 @@ def shipped_sources(data: Path, work: Path, device: str, *, stage: Stage) -> lis
     labelled = name_labelled_news(news, work, device)
     # This Wikinews story is also a GUM document, and is kept out so that GUM's splits hold.
     unlabelled = [e for e in news if e.names is None and e.document.id != "r1821"]
-    pairs = [e for e in read_gap(data / "gap" / "gap-development.tsv") if e.a_coref != e.b_coref]
-    gap = list(map(gap_example, pairs))
-    names = given_names(gum + news + gap)
+    gap = gap_split(data, "train")
+    pairs = [example for example in gap if example.a_coref != example.b_coref]
+    names = given_names([*gum, *news, *map(two_way_example, pairs)])
 
     def swapped(examples: list[Example], count: int) -> list[Example]:
         most = sorted(examples, key=lambda example: -gendered_pronouns(example.document))[:count]
@@ -88,17 +95,24 @@ def shipped_sources(data: Path, work: Path, device: str, *, stage: Stage) -> lis
         Source(unlabelled, 0.15),
         Source(swapped(unlabelled, 200), 0.3),
         Source(recased, 0.25),
-        Source(gap, 0.2 if stage == "adapters" else 0.45),
     ]
-    if stage != "first":
-        nouns = person_nouns(gum + fiction + news)
-        nameless = [gap_example(anonymise(pair, nouns, rng)) for pair in pairs * _NAMELESS_COPIES]
-        twins = [replace(example, twin=swap_genders(example, {}, rng)) for example in nameless]
-        sources.append(Source(twins, (0.5 if stage == "adapters" else 0.1) / _NAMELESS_COPIES))
-        if stage == "last":
-            decided = [let_gender_decide(pair, names, nouns, rng) for pair in pairs]
-            sources.append(Source(list(map(gap_example, decided)), 0.6))
+    if with_gap:
+        sources.append(Source(list(map(gap_example, gap)), 0.7))
+        sources += _gender_sources(pairs, names, person_nouns(gum + fiction + news), rng)
     return sources
+
+
+def _gender_sources(
+    pairs: list[GapExample], names: GivenNames, nouns: list[str], rng: random.Random
+) -> list[Source]:
+    """Copies that teach when gender is evidence, and when it is not."""
+    nameless = [two_way_example(anonymise(pair, nouns, rng)) for pair in pairs * _GAP_COPIES]
+    twins = [replace(example, twin=swap_genders(example, {}, rng)) for example in nameless]
+    decided = [let_gender_decide(pair, names, nouns, rng) for pair in pairs * _GAP_COPIES]
+    return [
+        Source(twins, 0.35 / _GAP_COPIES),
+        Source(list(map(two_way_example, decided)), 0.4 / _GAP_COPIES),
+    ]
 
 
 def link_source(articles: Path) -> Source:

@@ -12,19 +12,21 @@ from coref.rules.gender import stated_gender
 from coref.training.examples import Example, gender_of
 from textcore.words import Words, split_words
 
-_PAIRS = (
-    "he:she himself:herself him:her man:woman men:women boy:girl boys:girls father:mother dad:mom "
-    "son:daughter sons:daughters brother:sister brothers:sisters husband:wife uncle:aunt "
-    "king:queen prince:princess mr.:ms. mr:ms sir:madam gentleman:lady gentlemen:ladies "
-    "spokesman:spokeswoman chairman:chairwoman businessman:businesswoman actor:actress "
-    "boyfriend:girlfriend grandfather:grandmother nephew:niece male:female"
-)
-_OPPOSITE = {a: b for pair in _PAIRS.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
+GivenNames = dict[str, list[str]]
+"""By gender: "male" and "female"."""
+
+_GENDERED_NOUNS = (
+    "man:woman boy:girl father:mother son:daughter brother:sister husband:wife uncle:aunt "
+    "king:queen prince:princess gentleman:lady spokesman:spokeswoman businessman:businesswoman "
+    "boyfriend:girlfriend grandfather:grandmother nephew:niece"
+).split()
+_OTHER_PAIRS = (
+    "he:she himself:herself him:her men:women boys:girls dad:mom sons:daughters brothers:sisters "
+    "mr.:ms. mr:ms sir:madam gentlemen:ladies chairman:chairwoman actor:actress male:female"
+).split()
+_PAIRS = [pair.split(":") for pair in _GENDERED_NOUNS + _OTHER_PAIRS]
+_OPPOSITE = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1])}
 _OPPOSITE |= {"his": "her", "hers": "his", "mrs.": "mr.", "mrs": "mr"}
-_GENDERED_NOUNS = [
-    pair.split(":")
-    for pair in "man:woman boy:girl father:mother son:daughter brother:sister king:queen".split()
-]
 _AGENT_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian", "ee", "ive", "ary")
 _GENDERED_ENDINGS = ("man", "boy", "girl", "ess", "maid", "wife", "mother", "father", "daughter")
 # After these, "her" is an object and not a possessive. Used only where a corpus has no tags.
@@ -34,8 +36,8 @@ _AFTER_OBJECT = frozenset(
 )
 
 
-def given_names(examples: Sequence[Example]) -> dict[str, str]:
-    """Given name -> gender, for first words of two-word names that only ever take one pronoun."""
+def given_names(examples: Sequence[Example]) -> GivenNames:
+    """The first words of two-word names that only ever take one pronoun."""
     counts: Counter[tuple[str, str]] = Counter()
     for example in examples:
         forms = example.document.words.forms
@@ -46,17 +48,17 @@ def given_names(examples: Sequence[Example]) -> dict[str, str]:
                 counts.update((a, gender) for a, b in pairs if a.istitle() and b.istitle())
     common = {form for example in examples for form in example.document.words.forms}
     both = Counter(name for name, _ in counts)
-    return {
-        name: gender
-        for name, gender in counts
-        if both[name] == 1 and name.isalpha() and name.lower() not in common
-    }
+    names: GivenNames = {"male": [], "female": []}
+    for name, gender in sorted(counts):
+        if both[name] == 1 and name.isalpha() and name.lower() not in common:
+            names[gender].append(name)
+    return names
 
 
-def swap_genders(example: Example, names: dict[str, str], rng: random.Random) -> Example:
-    pools = {g: sorted(n for n in names if names[n] != g) for g in ("male", "female")}
+def swap_genders(example: Example, names: GivenNames, rng: random.Random) -> Example:
+    pools = {name: names[_OPPOSITE[gender]] for gender in names for name in names[gender]}
     forms, tags = example.document.words.forms, example.document.syntax.tags
-    renamed = {form: rng.choice(pools[names[form]]) for form in sorted(names.keys() & set(forms))}
+    renamed = {form: rng.choice(pools[form]) for form in sorted(pools.keys() & set(forms))}
     swapped = []
     for position, form in enumerate(forms):
         opposite = _OPPOSITE.get(form.lower())
@@ -101,7 +103,7 @@ def anonymise(gap: GapExample, nouns: list[str], rng: random.Random) -> GapExamp
 
 
 def let_gender_decide(
-    gap: GapExample, names: dict[str, str], nouns: list[str], rng: random.Random
+    gap: GapExample, names: GivenNames, nouns: list[str], rng: random.Random
 ) -> GapExample:
     """One of the two, drawn at random, gets a name or a noun that the pronoun cannot refer to.
 
@@ -111,8 +113,8 @@ def let_gender_decide(
 
     def of_gender(gender: str) -> str:
         if rng.random() < 0.8:
-            return rng.choice(sorted(name for name in names if names[name] == gender))
-        return f"the {rng.choice(_GENDERED_NOUNS)[gender == 'female']}"
+            return rng.choice(names[gender])
+        return f"the {rng.choice(_GENDERED_NOUNS).split(':')[gender == 'female']}"
 
     right = of_gender(own) if rng.random() < 0.6 else f"the {rng.choice(nouns)}"
     is_a = rng.random() < 0.5

@@ -87,11 +87,8 @@ def _read_examples(arguments: argparse.Namespace) -> tuple["list[Source]", "list
     from coref.training import recipe
 
     if arguments.data:
-        stage: recipe.Stage = "first"
-        if arguments.model and not arguments.prune:
-            stage = "adapters" if arguments.adapters else "last"
-        work = arguments.work or arguments.out
-        sources = recipe.shipped_sources(arguments.data, work, arguments.device, stage=stage)
+        work, with_gap = arguments.work or arguments.out, not _starts_afresh(arguments)
+        sources = recipe.shipped_sources(arguments.data, work, arguments.device, with_gap=with_gap)
         dev = recipe.gum_examples(arguments.data, "dev")
     else:
         read = partial(recipe.plain_examples, scheme=arguments.scheme)

@@ -23,7 +23,7 @@ def test_the_marginal_loss_by_hand():
 def test_altered_copies_keep_their_word_positions():
     words = split_words("Ann fed her cat.  He saw her in May.")
     example = Example(GoldDocument("toy", words, []), {"gum": [[(0, 1), (2, 3)]]})
-    swapped = swap_genders(example, {"Ann": "female", "Robert": "male"}, random.Random(0))
+    swapped = swap_genders(example, {"female": ["Ann"], "male": ["Robert"]}, random.Random(0))
     assert swapped.document.words.text == "Robert fed his cat.  She saw him in May."
     assert swapped.document.words.forms[2] == "his"
     assert swapped.clusters == example.clusters
