@@ -15,7 +15,7 @@ $(RUNS)/coref/adapted/config.json: $(RUNS)/coref/pruned/config.json | $(RUNS)/sa
 	$(COREF) --model $(<D) --adapters 32 --epochs 3 --articles $(RUNS)/articles.jsonl --out $(@D)
 
 $(RUNS)/coref/last/config.json: $(RUNS)/coref/adapted/config.json
-	$(COREF) --model $(<D) --epochs 1 --learning-rate 0.0002 --out $(@D)
+	$(COREF) --model $(<D) --epochs 1 --learning-rate 0.0001 --out $(@D)
 
 coref-weights: $(RUNS)/coref/last/config.json
 	cp -R $(<D)/config.json $(<D)/weights.safetensors $(<D)/encoder coref/weights/ranker

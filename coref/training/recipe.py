@@ -10,6 +10,7 @@ from coref.corpora.gap import GapExample, read_gap
 from coref.training.article_links import link_examples
 from coref.training.examples import Example, gap_example, two_way_example
 from coref.training.name_labels import label_names
+from coref.training.pronoun_pairs import pronoun_pairs
 from coref.training.variants import (
     GivenNames,
     anonymise,
@@ -22,9 +23,10 @@ from coref.training.variants import (
     swap_genders,
 )
 
+Stage = Literal["first", "encoder", "last"]
 NAME_LABELLED = slice(0, 3200, 4)
 """The TNE training texts that get model-labelled names."""
-_GAP_COPIES = 4
+_COPIES = 4
 _LINK_EXAMPLES = 1000
 _GAP_DEV = 500
 
@@ -68,7 +70,7 @@ def name_labelled_news(news: list[Example], work: Path, device: str) -> list[Exa
     return labelled
 
 
-def shipped_sources(data: Path, work: Path, device: str, *, with_gap: bool) -> list[Source]:
+def shipped_sources(data: Path, work: Path, device: str, *, stage: Stage) -> list[Source]:
     """A fresh ranker gets no GAP: it would learn it by heart, leaving none for the adapters."""
     rng = random.Random(0)
     gum = gum_examples(data, "train")
@@ -96,23 +98,25 @@ def shipped_sources(data: Path, work: Path, device: str, *, with_gap: bool) -> l
         Source(swapped(unlabelled, 200), 0.3),
         Source(recased, 0.25),
     ]
-    if with_gap:
-        sources.append(Source(list(map(gap_example, gap)), 0.7))
-        sources += _gender_sources(pairs, names, person_nouns(gum + fiction + news), rng)
+    if stage == "first":
+        return sources
+    nouns = person_nouns(gum + fiction + news)
+    twins = _twins(pairs, nouns, rng)
+    decided = [let_gender_decide(pair, names, nouns, rng) for pair in pairs * _COPIES]
+    sources += [
+        Source(list(map(gap_example, gap)), 0.7),
+        Source(twins, 0.35 / _COPIES),
+        Source(list(map(two_way_example, decided)), 0.4 / _COPIES),
+    ]
+    if stage == "last":
+        told = [pair for example in gum + fiction for pair in pronoun_pairs(example)]
+        sources.append(Source(_twins(told, nouns, rng), 2 / _COPIES))
     return sources
 
 
-def _gender_sources(
-    pairs: list[GapExample], names: GivenNames, nouns: list[str], rng: random.Random
-) -> list[Source]:
-    """Copies that teach when gender is evidence, and when it is not."""
-    nameless = [two_way_example(anonymise(pair, nouns, rng)) for pair in pairs * _GAP_COPIES]
-    twins = [replace(example, twin=swap_genders(example, {}, rng)) for example in nameless]
-    decided = [let_gender_decide(pair, names, nouns, rng) for pair in pairs * _GAP_COPIES]
-    return [
-        Source(twins, 0.35 / _GAP_COPIES),
-        Source(list(map(two_way_example, decided)), 0.4 / _GAP_COPIES),
-    ]
+def _twins(pairs: list[GapExample], nouns: list[str], rng: random.Random) -> list[Example]:
+    nameless = [two_way_example(anonymise(pair, nouns, rng)) for pair in pairs * _COPIES]
+    return [replace(example, twin=swap_genders(example, {}, rng)) for example in nameless]
 
 
 def link_source(articles: Path) -> Source:

@@ -18,7 +18,7 @@ from textcore.errors import CoreflinkError
 if TYPE_CHECKING:
     from coref.model.ranker import SpanRanker
     from coref.training.examples import Example
-    from coref.training.recipe import Source
+    from coref.training.recipe import Source, Stage
     from textcore.training import Schedule
 
 
@@ -83,12 +83,18 @@ def _starts_afresh(arguments: argparse.Namespace) -> bool:
     return not arguments.model and bool(arguments.data or arguments.encoder)
 
 
+def _stage(arguments: argparse.Namespace) -> "Stage":
+    if _starts_afresh(arguments):
+        return "first"
+    return "encoder" if arguments.prune or arguments.adapters else "last"
+
+
 def _read_examples(arguments: argparse.Namespace) -> tuple["list[Source]", "list[Example]"]:
     from coref.training import recipe
 
     if arguments.data:
-        work, with_gap = arguments.work or arguments.out, not _starts_afresh(arguments)
-        sources = recipe.shipped_sources(arguments.data, work, arguments.device, with_gap=with_gap)
+        work, stage = arguments.work or arguments.out, _stage(arguments)
+        sources = recipe.shipped_sources(arguments.data, work, arguments.device, stage=stage)
         dev = recipe.gum_examples(arguments.data, "dev")
     else:
         read = partial(recipe.plain_examples, scheme=arguments.scheme)
