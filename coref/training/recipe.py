@@ -12,7 +12,6 @@ from coref.training.examples import Example, gap_example, two_way_example
 from coref.training.name_labels import label_names
 from coref.training.pronoun_pairs import pronoun_pairs
 from coref.training.variants import (
-    GivenNames,
     anonymise,
     gendered_pronouns,
     given_names,
