@@ -113,7 +113,7 @@ def _found_mentions(table: MentionTable, scheme: str) -> list[FoundMention]:
             ATTRIBUTES[name][index] if sure >= needed else None
             for sure, index in zip(sureness.tolist(), best.tolist(), strict=True)
         ]
-    columns["span"] = list(zip(table.start.tolist(), table.end.tolist(), strict=True))
+    columns["span"] = table.spans()
     columns["head"] = table.head.tolist()
     logits = table.span_logits[:, proposing_channels(scheme)]
     columns["probability"] = logits.amax(dim=1).sigmoid().tolist()

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from textcore.words import Span
+
 
 @dataclass(frozen=True)
 class MentionTable:
@@ -36,6 +38,9 @@ class MentionTable:
 
     def __len__(self) -> int:
         return len(self.start)
+
+    def spans(self) -> list[Span]:
+        return list(zip(self.start.tolist(), self.end.tolist(), strict=True))
 
     def select(self, index: Tensor | slice) -> "MentionTable":
         return MentionTable(**{name: column[index] for name, column in vars(self).items()})

@@ -30,6 +30,8 @@ _IMPOSSIBLE = -1e4
 
 def example_loss(ranker: SpanRanker, example: Example, states: States) -> Tensor:
     """A sum over the text's words and mentions; the caller divides it."""
+    if example.verdicts:
+        return _verdict_loss(ranker, example, states)
     if not example.twin:
         return _text_loss(ranker, example, states)[0]
     # Both draw the same dropout, so that they differ by their words alone.
@@ -50,6 +52,20 @@ def consistency_loss(first: AntecedentScores, second: AntecedentScores) -> Tenso
     return smooth_l1_loss(ours[real], theirs[real], reduction="sum", beta=0.3)
 
 
+def _verdict_loss(ranker: SpanRanker, example: Example, states: States) -> Tensor:
+    words, scheme = example.document.words, "ontonotes"
+    passage = ranker.read(states(words), example.surface)
+    nothing = 0 * passage.words[0, 0]
+    described = ranker.describe_best(passage, ranker.score_spans(passage), scheme)
+    if not described:
+        return nothing
+    table = described.table
+    scored = ranker.scorer(table, len(table), scheme)
+    chances = sharing_chances(scored.scores[..., SCHEMES.index(scheme)], scored.antecedents)
+    losses = verdict_losses(chances, table.spans(), words.forms, example.verdicts)
+    return _VERDICT * sum(losses, start=nothing)
+
+
 def _text_loss(
     ranker: SpanRanker, example: Example, states: States
 ) -> tuple[Tensor, AntecedentScores | None]:
@@ -57,20 +73,19 @@ def _text_loss(
     scored = None
     scheme, clusters = next(iter(example.clusters.items()))
     losses = list(_tag_losses(ranker, passage, example))
-    if example.exhaustive or example.verdicts:
-        span_scores = ranker.score_spans(passage)
     if example.exhaustive:
+        span_scores = ranker.score_spans(passage)
         losses += _span_losses(span_scores, example)
-    if example.verdicts or (example.exhaustive and scheme == "ontonotes"):
+    if example.exhaustive and scheme == "ontonotes":
         described = ranker.describe_best(passage, span_scores, scheme)
     else:
         described = ranker.describe_given(passage, sorted({s for c in clusters for s in c}))
     if described:
         table = described.table
-        spans = list(zip(table.start.tolist(), table.end.tolist(), strict=True))
+        spans = table.spans()
         losses += _attribute_losses(described, spans, example)
         scored = ranker.scorer(table, len(table), scheme)
-        losses += (_verdict_losses if example.verdicts else _link_losses)(scored, spans, example)
+        losses += _link_losses(scored, spans, example)
     return sum(losses, start=0 * passage.words[0, 0]), scored
 
 
@@ -127,14 +142,6 @@ def _link_losses(scored: AntecedentScores, spans: list[Span], example: Example) 
         else:
             scores = scores.masked_fill(ids[scored.antecedents] < 0, -torch.inf)
             yield 0.5 * marginal_loss(scores, gold)[ids >= 0].sum()
-
-
-def _verdict_losses(
-    scored: AntecedentScores, spans: list[Span], example: Example
-) -> Iterator[Tensor]:
-    chances = sharing_chances(scored.scores[..., SCHEMES.index("ontonotes")], scored.antecedents)
-    for loss in verdict_losses(chances, spans, example.document.words.forms, example.verdicts):
-        yield _VERDICT * loss
 
 
 def marginal_loss(scores: Tensor, gold: Tensor) -> Tensor:
