@@ -1,5 +1,6 @@
 """Stage 3: gather link texts, titles and redirects into anchors and their senses."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,9 @@ from indexes.anchors import KEYS_FILE, REDIRECT, SHORT_TITLE, TITLE, prior_links
 from indexes.arrays import write_array
 from kb_build.dump import DumpError
 from kb_build.tables import Tables
+
+LINKS_AT_ONCE = 32_000_000
+"""The senses of this many links can be counted and sorted within DuckDB's memory limit."""
 
 _REDIRECTS = """
     SELECT pages.title, entity, key, punctuation
@@ -19,7 +23,9 @@ _REDIRECTS = """
 """
 _PRIORS = prior_links(np.arange((TITLE | REDIRECT | SHORT_TITLE) + 1)).tolist()
 _SENSES = f"""
-    WITH named AS (SELECT entity, pages.* FROM entities JOIN pages USING (page))
+    WITH named AS (
+        SELECT entity, key, punctuation, pages.short_key, short_punctuation
+        FROM entities JOIN pages USING (page))
     SELECT key, entity, sum(links)::UINTEGER AS links, sum(lower_links)::UINTEGER AS lower_links,
         bit_or(flags) AS flags, bit_or(punctuation) AS punctuation
     FROM (
@@ -31,7 +37,7 @@ _SENSES = f"""
         UNION ALL SELECT short_key, entity, 0, 0, {SHORT_TITLE}, short_punctuation FROM named
             WHERE short_key != key
     ) AS named_senses
-    WHERE key != 0
+    WHERE key BETWEEN {{least}} AND {{greatest}}
     GROUP BY key, entity
     ORDER BY key, sum(named_senses.links) + {_PRIORS}[bit_or(named_senses.flags) + 1] DESC, entity
 """
@@ -54,9 +60,17 @@ _ANCHORS = """
 def collect_anchors(tables: Tables, out: Path) -> None:
     tables.use("titles", "destinations", "resolved", "entities")
     tables.save("redirects", _REDIRECTS)
-    tables.save("senses", _SENSES)
+    count_senses(tables)
     tables.save("linked", _LINKED)
     tables.save("anchors", _ANCHORS)
     if not (count := tables.count("anchors")):
         raise DumpError("no title or link in the dump has a letter or a digit")
     write_array(out / KEYS_FILE, "<u8", count, (rows["key"] for rows in tables.batches("anchors")))
+
+
+def count_senses(tables: Tables) -> None:
+    """Keys are hashes, so equal ranges of them share the work evenly. The key 0 is no phrase."""
+    ranges = tables.count("resolved") // LINKS_AT_ONCE + 1
+    bounds = [(2**64 - 1) * each // ranges for each in range(ranges + 1)]
+    queries = [_SENSES.format(least=low + 1, greatest=high) for low, high in pairwise(bounds)]
+    tables.save("senses", *queries)

@@ -36,10 +36,23 @@ class Tables:
     def attach_json(self, name: str, file: Path, columns: dict[str, str]) -> None:
         self.connection.read_json(_literal_pattern(file), columns=columns).create_view(name)
 
-    def save(self, name: str, query: str) -> None:
-        path = str(self._folder / f"{name}.parquet").replace("'", "''")
-        self.connection.execute(f"COPY ({query}) TO '{path}' (FORMAT parquet)")
+    def save(self, name: str, *queries: str) -> None:
+        """The queries' rows in their order. They run one by one, so each has all the memory."""
+        if len(queries) == 1:
+            self._write(name, queries[0])
+        else:
+            pieces = [self._write(f"{name}-{n}", query) for n, query in enumerate(queries)]
+            self.attach(name, pieces)
+            self._write(name, f"SELECT * EXCLUDE (file_row_number) FROM {name}")
+            for piece in pieces:
+                piece.unlink()
         self.use(name)
+
+    def _write(self, name: str, query: str) -> Path:
+        path = self._folder / f"{name}.parquet"
+        quoted = str(path).replace("'", "''")
+        self.connection.execute(f"COPY ({query}) TO '{quoted}' (FORMAT parquet)")
+        return path
 
     def count(self, source: str) -> int:
         return self.connection.execute(f"SELECT count(*) FROM {source}").fetchall()[0][0]

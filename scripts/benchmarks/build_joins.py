@@ -5,6 +5,7 @@ in ten have a text of their own, which gives about 30 million senses.
 """
 
 import resource
+from functools import partial
 from pathlib import Path
 
 from benchmarks._reference import cpu_seconds
@@ -17,18 +18,18 @@ _EDGES = LINKS * 4 // 5
 
 
 def run(data: Path, scratch: Path) -> dict[str, float]:
-    queries = {
-        "inlinks": resolve._INLINKS,
-        "senses": dictionary._SENSES,
-        "catalog": completion._CATALOG,
-        "contexts": links._SAMPLE,
-    }
     figures = {}
     with open_tables(scratch, threads=2) as tables:
         for name, query in _synthetic_tables().items():
             tables.save(name, query)
-        for name, query in queries.items():
-            figures[f"{name}: CPU seconds"] = cpu_seconds(lambda: tables.save(name, query))  # noqa: B023
+        steps = {
+            "inlinks": partial(tables.save, "inlinks", resolve._INLINKS),
+            "senses": partial(dictionary.count_senses, tables),
+            "catalog": partial(tables.save, "catalog", completion._CATALOG),
+            "contexts": partial(tables.save, "contexts", links._SAMPLE),
+        }
+        for name, step in steps.items():
+            figures[f"{name}: CPU seconds"] = cpu_seconds(step)
             figures[f"{name}: million rows"] = tables.count(name) / 1e6
     figures["peak memory, GB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     return figures

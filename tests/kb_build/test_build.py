@@ -6,7 +6,7 @@ import pytest
 
 from indexes.additions import Addition, save_additions
 from indexes.knowledge_base import KnowledgeBase
-from kb_build import build, dump, occurrences, parse, workspace
+from kb_build import build, dictionary, dump, occurrences, parse, workspace
 from kb_build.build import BuildConfig, build_kb
 from textcore.errors import CoreflinkError
 
@@ -28,6 +28,12 @@ def test_workers_and_chunks_do_not_change_the_kb(tiny_dump, tiny_kb, tmp_path, s
     build_kb(BuildConfig(dumps=[tiny_dump], out=tmp_path / "it's [a] kb*", workers=2))
     assert contents(tmp_path / "it's [a] kb*") == contents(tiny_kb.path)
     assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_senses_counted_in_ranges_give_the_same_kb(tiny_dump, tiny_kb, tmp_path, monkeypatch):
+    monkeypatch.setattr(dictionary, "LINKS_AT_ONCE", tiny_kb.manifest.counts["links"] // 7)
+    build_kb(BuildConfig(dumps=[tiny_dump], out=tmp_path / "kb"))
+    assert contents(tmp_path / "kb") == contents(tiny_kb.path)
 
 
 def test_ray_gives_the_same_kb(tiny_dump, tiny_kb, tmp_path, small_chunks, ray_address):
