@@ -20,18 +20,22 @@ $(COREF_RUNS)/pruned/config.json: coref/weights/large/config.json | $(COREF_RUNS
 $(COREF_RUNS)/taught/config.json: $(COREF_RUNS)/pruned/config.json
 	$(STUDENT) --model $(<D) --mixture taught --tune-encoder --epochs 4 --learning-rate 0.0004 --out $(@D)
 
-$(COREF_RUNS)/default/config.json: $(COREF_RUNS)/taught/config.json
+$(COREF_RUNS)/gold/config.json: $(COREF_RUNS)/taught/config.json
 	$(COREF) --model $(<D) --mixture gold --tune-encoder --epochs 3 --learning-rate 0.0002 --out $(@D)
 
-$(COREF_RUNS)/imitated/config.json: coref/weights/large/config.json | $(COREF_RUNS)/articles.jsonl
-	$(STUDENT) --word-vectors-from FacebookAI/roberta-large --mixture taught --imitate \
+$(COREF_RUNS)/default/config.json: $(COREF_RUNS)/gold/config.json
+	$(COREF) --model $(<D) --mixture final --tune-encoder --epochs 4 --learning-rate 0.0002 --out $(@D)
+
+$(COREF_RUNS)/imitated/config.json: $(COREF_RUNS)/gold/config.json
+	$(COREF) --teacher $(<D) --word-vectors-from FacebookAI/roberta-large --mixture taught --imitate \
 		--epochs 6 --learning-rate 0.003 --out $(@D)
 
 $(COREF_RUNS)/fast-taught/config.json: $(COREF_RUNS)/imitated/config.json
-	$(STUDENT) --model $(<D) --mixture taught --epochs 2 --learning-rate 0.0006 --out $(@D)
+	$(COREF) --teacher $(COREF_RUNS)/gold --model $(<D) --mixture taught \
+		--epochs 2 --learning-rate 0.0006 --out $(@D)
 
 $(COREF_RUNS)/fast/config.json: $(COREF_RUNS)/fast-taught/config.json
-	$(COREF) --model $(<D) --mixture gold --epochs 2 --learning-rate 0.0003 --out $(@D)
+	$(COREF) --model $(<D) --mixture final --epochs 2 --learning-rate 0.0003 --out $(@D)
 
 large-weights: $(COREF_RUNS)/large/config.json
 	mkdir -p coref/weights/large

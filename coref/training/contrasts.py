@@ -28,7 +28,22 @@ _Filler = tuple[str, Hashable, MentionLabel]
 def contrast_examples(
     frames: Frames, names: GivenNames, nouns: list[str], count: int, seed: int = 0
 ) -> list[Example]:
-    rng = random.Random(seed)
+    casting, opposites = _rivals(frames, names, nouns, random.Random(seed))
+    return [_Text(frames, casting, opposites).contrast(f"contrast-{n}") for n in range(count)]
+
+
+def lookalike_examples(
+    frames: Frames, names: GivenNames, nouns: list[str], count: int
+) -> list[Example]:
+    """Mentions that look like two rivals and are one. Contrasts alone teach to split them."""
+    casting, opposites = _rivals(frames, names, nouns, random.Random(1))
+    return [_Text(frames, casting, opposites).lookalike(f"lookalike-{n}") for n in range(count)]
+
+
+def _rivals(
+    frames: Frames, names: GivenNames, nouns: list[str], rng: random.Random
+) -> tuple[Casting, list[tuple[str, str]]]:
+    """What draws two people, and the pairs of opposed modifiers."""
     adjectives = {adjective for _, adjective, _ in frames.with_thing}
     known, roles, opposites = set(nouns), [], []
     for (first, second), times in sorted(frames.coordinated.items()):
@@ -37,8 +52,7 @@ def contrast_examples(
             roles.append(singulars)
         elif first != second and times > 2 and adjectives.issuperset((first, second)):
             opposites += [(first, second)] * min(times // 3, 5)
-    casting = Casting(names, frames.surnames, nouns, roles, rng)
-    return [_Text(frames, casting, opposites).example(f"contrast-{n}") for n in range(count)]
+    return Casting(names, frames.surnames, nouns, roles, rng), opposites
 
 
 class _Text:
@@ -50,13 +64,21 @@ class _Text:
         self.text = ""
         self.mentions: dict[Hashable, dict[CharSpan, MentionLabel]] = {}
 
-    def example(self, name: str) -> Example:
+    def contrast(self, name: str) -> Example:
         kinds = [self._turns, self._arguments, self._person_and_place, self._descriptions]
         for write in dict.fromkeys(
             self.rng.choices(kinds, [10, 4, 1, 3], k=self.rng.randint(1, 2))
         ):
             write()
             self.text = self.text.rstrip() + "\n\n"
+        return self._example(name)
+
+    def lookalike(self, name: str) -> Example:
+        kinds = [self._pronoun_first, self._shorter_description, self._shorter_name]
+        self.rng.choices(kinds, [4, 1, 1])[0]()
+        return self._example(name)
+
+    def _example(self, name: str) -> Example:
         words = split_words(self.text.rstrip())
         entities = self.mentions.values()
         labels = {words.covering(span): label for own in entities for span, label in own.items()}
@@ -120,6 +142,29 @@ class _Text:
             self._write(frame, {"thing": (phrase, phrase, MentionLabel())})
             if len(self.mentions.get(phrases[1], ())) == 1 and rng.random() < 0.4:
                 return
+
+    def _pronoun_first(self) -> None:
+        """A pronoun in an opening phrase is the subject, if nobody before it could be meant."""
+        person, rival = self.casting.pair()
+        if rival.gender != person.gender and rival.shows_gender:
+            self._say(self.rng.choice(self.frames.alone), rival, self._named(rival))
+        early = self._pronoun(person, "subject")
+        self._say(self.rng.choice(self.frames.fronted), person, self._named(person), early=early)
+        if self.rng.random() < 0.4:
+            self._say(self.rng.choice(self.frames.alone), person, early)
+
+    def _shorter_description(self) -> None:
+        """A description comes again without its modifier."""
+        frames = self.rng.sample(self.frames.with_thing, 2)
+        _, adjective, noun = frames[0]
+        phrases = f"the {adjective} {noun}", f"the {noun}"
+        for (frame, _, _), phrase in zip(frames, phrases, strict=True):
+            self._write(frame, {"thing": (phrase, noun, MentionLabel())})
+
+    def _shorter_name(self) -> None:
+        person = self.casting.with_short_name()
+        for frame in self.rng.sample(self.frames.alone, 2):
+            self._say(frame, person, self._named(person))
 
     def _named(self, person: Person) -> _Filler:
         phrase = person.later_mention if person in self.mentions else person.first_mention

@@ -11,10 +11,15 @@ from coref.training.examples import Example
 from coref.training.people import GivenNames
 
 Frame = str
-"""A sentence with slots: {subject}, {its} (the subject's), {object}, {place} or {thing}."""
+"""A sentence with slots: {subject}, {its} (the subject's), {early} (the subject, before it
+is named), {object}, {place} or {thing}."""
 
 _PRONOUN_SENTENCE = re.compile(
     r"(?:(?<=[a-z]{3}\. )|^)(He|She) ([a-z][\w ,'-]{5,80}\w{3})\.(?= |$)", re.M
+)
+_FRONTED = re.compile(
+    r"(?<=[a-z]{3}\. )([A-Z][a-z]+) (he|she|his|her) ([a-z][\w '-]{3,50}), "
+    r"(he|she|[A-Z][a-z]+(?= \w+ed )) ([a-z][\w '-]{5,70}\w{3})\.(?= |$)"
 )
 _FULL_NAME = re.compile(r"(?<=[a-z] )([A-Z][a-z]+) ([A-Z][a-z]{2,})\b(?! [A-Z]|'|-|, (?:an?|the) )")
 _PLACE = re.compile(r"(?<= in )[A-Z][a-z]{3,}\b(?! [A-Z\d]|'|-)")
@@ -32,6 +37,8 @@ class Frames:
     alone: list[Frame] = field(default_factory=list)
     of_any_number: list[Frame] = field(default_factory=list)
     """Those of `alone` that a plural subject fits too."""
+    fronted: list[Frame] = field(default_factory=list)
+    """A phrase or clause before the subject holds a pronoun for it: "After {its} fall, ..."."""
     with_object: list[Frame] = field(default_factory=list)
     with_place: list[Frame] = field(default_factory=list)
     with_thing: list[tuple[Frame, str, str]] = field(default_factory=list)
@@ -56,6 +63,7 @@ def collect_frames(texts: Iterable[str], parsed: Sequence[Example], names: Given
         for subject, predicate in _PRONOUN_SENTENCE.findall(text):
             places.update(_PLACE.findall(predicate))
             _add_frame(frames, subject, predicate, given)
+        frames.fronted += _fronted_frames(text, given)
     frames.places = sorted(p for p, count in places.items() if count > 2 and p not in _MONTHS)
     frames.occupations = sorted(noun for noun, count in occupations.items() if count > 1)
     frames.of_any_number = [f for f in frames.alone if _ANY_NUMBER.fullmatch(f)]
@@ -76,8 +84,8 @@ def _add_frame(frames: Frames, subject: str, predicate: str, given: Set[str]) ->
         before = frame[: name.start()]
         if len(before.split()) <= 5 and not _NAMING.search(before) and _ends_in_verb_group(before):
             frame = before + "{object}" + frame[name.end() :]
-    words = re.findall(r"(?<![{\w])\w+", frame)
-    if any(w in given or pronoun_of(w) or stated_gender(w) or other_gender(w) for w in words):
+    words = _words_of(frame)
+    if _has_person(frame, given):
         return
     if "{object}" in frame:
         frames.with_object.append(frame)
@@ -90,6 +98,24 @@ def _add_frame(frames: Frames, subject: str, predicate: str, given: Set[str]) ->
         is_present = words[0].endswith("s") and words[0] not in ("was", "is", "has")
         weight = (1 + 3 * (len(words) <= 6)) * (1 + 3 * is_present)
         frames.alone += [frame] * weight
+
+
+def _fronted_frames(text: str, given: Set[str]) -> Iterator[Frame]:
+    for opening, pronoun, rest, subject, predicate in _FRONTED.findall(text):
+        slot = "{early}" if pronoun in ("he", "she") else "{its}"
+        frame = f"{opening} {slot} {rest}, {{subject}} {predicate}."
+        agrees = subject.istitle() or (subject == "he") == (pronoun in ("he", "his"))
+        if agrees and not _has_person(frame, given):
+            yield frame
+
+
+def _words_of(frame: Frame) -> list[str]:
+    return re.findall(r"(?<![{\w])\w+", frame)
+
+
+def _has_person(frame: Frame, given: Set[str]) -> bool:
+    words = _words_of(frame)
+    return any(w in given or pronoun_of(w) or stated_gender(w) or other_gender(w) for w in words)
 
 
 def _ends_in_verb_group(before: str) -> bool:

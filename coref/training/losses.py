@@ -213,9 +213,14 @@ def marginal_loss(scores: Tensor, gold: Tensor) -> Tensor:
 
 
 def _soon_loss(scored: AntecedentScores, gold: Tensor) -> Tensor:
-    """Soon et al. (2001): the closest antecedent is positive, and the mentions between negative."""
+    """Soon et al. (2001): the closest antecedent is positive, and the mentions between negative.
+
+    Most candidates have no antecedent, so each of those adds its likeliest pair as a negative.
+    """
     closest = torch.where(gold, scored.antecedents, -1).amax(dim=1, keepdim=True)
-    sampled = (closest >= 0) & (scored.antecedents >= closest) & scored.pair_logits.isfinite()
+    likeliest = scored.pair_logits == scored.pair_logits.amax(dim=1, keepdim=True)
+    sampled = torch.where(closest >= 0, scored.antecedents >= closest, likeliest)
+    sampled &= scored.pair_logits.isfinite()
     logits, targets = scored.pair_logits[sampled], gold[sampled].float()
     return SIDE_TASK * binary_cross_entropy_with_logits(logits, targets, reduction="sum")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from coref.gender import GENDERED_TITLES
 from textcore.files import read_lines
+from textcore.text.given_names import same_given_name
 
 GivenNames = dict[str, list[str]]
 """By gender, the commonest first."""
@@ -51,6 +52,14 @@ class Casting:
         kinds = [self._by_given_name, self._by_full_name, self._relatives, self._by_role]
         [kind] = self.rng.choices([*kinds, self._by_role_and_name], [3, 3, 3, 3, 1])
         return self.rng.sample(kind(genders), 2)
+
+    def with_short_name(self) -> Person:
+        """One person, who comes again with a short form of the given name if it has one."""
+        gender, surname = self.gender(), self.rng.choice(self.surnames)
+        given, names = self.given_name(gender), self.given_names[gender]
+        shorter = (each for each in names if len(each) < len(given))
+        short = next((n for n in shorter if same_given_name(n.lower(), given.lower())), given)
+        return Person(f"{given} {surname}", f"{short} {surname}", gender)
 
     def gender(self) -> str:
         return self.rng.choice(list(OTHER_GENDER))

@@ -10,7 +10,7 @@ from pathlib import Path
 from coref.corpora.gap import GapExample
 from coref.training import corpora, variants
 from coref.training.article_links import link_examples, masked_names
-from coref.training.contrasts import contrast_examples
+from coref.training.contrasts import contrast_examples, lookalike_examples
 from coref.training.examples import Example, gap_example, two_way_example
 from coref.training.frames import Frames, collect_frames
 from coref.training.people import read_given_names
@@ -110,6 +110,25 @@ class Recipe:
             Source(self._twins(self._choices, 1400, rng), 0.25),
             Source(self._gender_decides(600, rng), 0.25),
             *self._from_links(links=400, masked=800, share=0.25),
+        ]
+
+    def final(self) -> list[Source]:
+        """After `gold`: more GAP and twins, and lookalikes to weigh against fewer contrasts."""
+        rng = random.Random(3)
+        count = 1000 if self.articles else 0
+        return [
+            Source(self.gum, 0.55),
+            Source(self.litbank, 0.35),
+            Source(self.tne, 0.04),
+            Source(self.masc, 0.2),
+            Source(self.tales, 0.15),
+            Source(list(map(gap_example, self.gap)), 0.4),
+            Source(self.names, 0.015),
+            Source(self._contrasts[:1100], 0.2),
+            Source(lookalike_examples(self._frames, self.given_names, self.nouns, count), 0.2),
+            Source(self._twins(self._choices, 1000, rng), 0.25),
+            Source(self._gender_decides(300, rng), 0.25),
+            *self._from_links(links=400, masked=800, share=0.12),
         ]
 
     @cached_property

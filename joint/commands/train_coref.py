@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from coref.training.teacher import Teacher
     from textcore.training.loop import Schedule
 
+_MIXTURES = ("frozen", "taught", "gold", "final")
 _ENCODER_RATE = 0.4
 """Of the ranker's, where the encoder's own weights are tuned."""
 
@@ -40,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--scheme", choices=SCHEMES, default="ontonotes", help="how --train and --dev are labelled")
     add("--out", type=Path, required=True, metavar="DIR", help="where the model is saved")
     add("--work", type=Path, metavar="DIR", help="for the encoder's cached states (default: --out)")
-    add("--mixture", choices=["frozen", "taught", "gold"], help="with --data: what to learn from")
+    add("--mixture", choices=_MIXTURES, help="with --data: what to learn from")
     add("--model", metavar="NAME", help="start from this folder or shipped model")
     add("--teacher", metavar="NAME", help="with --data: learn from this folder or shipped model")
     afresh = parser.add_mutually_exclusive_group().add_argument

@@ -3,7 +3,7 @@ import pytest
 from coref.document import GoldDocument, MentionLabel, Syntax
 from coref.gender import stated_gender
 from coref.pronouns import pronoun_of
-from coref.training.contrasts import contrast_examples
+from coref.training.contrasts import contrast_examples, lookalike_examples
 from coref.training.examples import Example
 from coref.training.frames import collect_frames
 from coref.training.people import read_given_names
@@ -14,6 +14,7 @@ TEXT = """He moved to the coast. He lost his temper often. She walked for hours.
 He met Tom Hale there.
 She wrote to Ann Price often. He lived in Hull for years. He died in Hull quite poor.
 She worked in Hull for decades. He loved his wife dearly. He was known as Bob Stone then.
+It was dusk. After his fall, Hale retired early. When she left, he stayed there.
 The old and new, the old and new, the old and new ways suit buyers and sellers."""
 
 
@@ -47,6 +48,17 @@ def test_every_contrast_has_rivals_and_no_cluster_mixes_genders(frames):
             shown = {p.gender if (p := pronoun_of(f)) else stated_gender(f) for f in firsts}
             assert len(shown - {None}) <= 1
             assert firsts[0] == "They" or not pronoun_of(firsts[0])
+
+
+def test_a_lookalike_is_one_thing_under_two_forms(frames):
+    assert frames.fronted == ["After {its} fall, {subject} retired early."]
+    names = {"female": ["Katherine", "Kate"], "male": ["Timothy", "Tim"]}
+    found = set()
+    for example in lookalike_examples(frames, names, ["buyer", "seller", "pilot"], 200):
+        words, cluster = example.document.words, max(example.clusters["ontonotes"], key=max)
+        phrases = [words.text[slice(*words.characters(span))].lower() for span in sorted(cluster)]
+        found.add(tuple(phrases[:2]))
+    assert {("his", "tim"), ("the old gate", "the gate"), ("timothy hale", "tim hale")} <= found
 
 
 def test_given_names_are_the_commonest_that_one_gender_bears(tmp_path):
