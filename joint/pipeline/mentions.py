@@ -7,8 +7,11 @@ from coref.analysis import Analysis
 from coref.clustering import Groups
 from coref.mentions import FoundMention
 from el.auto.names import Name
+from el.context.descriptions import noun_categories
 
 _MARKS = frozenset(",()\"“”'‘’")
+_NAMED_WITH_OF = frozenset("borough city hamlet island province state town village".split())
+_PICKING_ONE = frozenset("capital chief first main only principal second".split())
 
 
 @dataclass(frozen=True)
@@ -45,34 +48,69 @@ class Mentions:
         return " ".join(analysis.words.forms[at].lower() for at in kept)
 
     def without_name_parts(self, groups: Groups) -> Groups:
-        """The groups, less the mentions that end inside a name, as "Ohio" in "Ohio State"."""
-        name_at = {at: n.span for n in self.names if not n.is_concept for at in range(*n.span)}
+        """The groups, less the mentions that end inside a name, as "Ohio" in "Ohio State".
 
-        def is_part(mention: FoundMention) -> bool:
-            (start, end), (first, last) = mention.span, name_at.get(mention.head, mention.span)
-            return first <= start and end < last
+        A name's end, as "Ohio" in "Bank of Ohio", stays if its group has it in the open too.
+        """
+        found, proper = self.analysis.mentions, [n for n in self.names if not n.is_concept]
+        name_at = {at: name.span for name in proper for at in range(*name.span)}
 
-        return [[i for i in group if not is_part(self.analysis.mentions[i])] for group in groups]
+        def whole_mentions(group: list[int]) -> list[int]:
+            around = {i: name_at.get(found[i].head, found[i].span) for i in group}
+            parts = {i for i in group if around[i][0] <= found[i].span[0]}
+            starts = {i for i in parts if found[i].span[1] < around[i][1]}
+            ends = {i for i in parts - starts if found[i].span[0] > around[i][0] + 1}
+            whole = {around[i] for i in group if i not in starts and i not in ends}
+            lost = starts | {i for i in ends if not whole or around[i] in whole}
+            return [i for i in group if i not in lost]
+
+        return list(map(whole_mentions, groups))
 
 
 def _names_of_mentions(analysis: Analysis, names: Sequence[Name]) -> list[int | None]:
     """A mention stands for the name that holds its head word, or is in apposition to it."""
     name_at = {at: index for index, name in enumerate(names) for at in range(*name.span)}
+    proper_at = {at: index for at, index in name_at.items() if not names[index].is_concept}
     apposed = {name_at.get(m.head) for m in analysis.mentions if m.role == "apposition"}
     forms, name_of = analysis.words.forms, []
     for mention in analysis.mentions:
         index = name_at.get(mention.head)
         last = next((at for at in range(*mention.span)[::-1] if forms[at] not in _MARKS), -1)
-        closing = name_at.get(last)
-        if closing is not None and not names[closing].is_concept and mention.kind != "pronoun":
+        closing = proper_at.get(last)
+        if (holder := _title_holder(analysis, mention, names, proper_at)) is not None:
+            index = holder
+        elif closing is not None and mention.kind != "pronoun" and mention.head not in proper_at:
             # One mention covers "the singer Ann Lee", and in OntoNotes "the chief, Ann Lee" too.
             between = forms[mention.head + 1 : names[closing].span[0]]
-            beside = closing in apposed or _MARKS.issuperset(between)
-            if beside and (index is None or names[index].is_concept):
+            names_place = between == ["of"] and _is_kind_of_place(analysis, mention)
+            if closing in apposed or _MARKS.issuperset(between) or names_place:
                 index = closing
         fits = index is not None and _stands_for(analysis, mention, names[index])
         name_of.append(index if fits else None)
     return name_of
+
+
+def _title_holder(
+    analysis: Analysis, mention: FoundMention, names: Sequence[Name], proper_at: dict[int, int]
+) -> int | None:
+    """The name after a title that heads the mention: "French President Emmanuel Macron"."""
+    if mention.entity_type != "person" or mention.kind == "pronoun":
+        return None
+    forms, title = analysis.words.forms, proper_at.get(mention.head)
+    start, end = (mention.head, mention.head + 1) if title is None else names[title].span
+    if not any("person" in noun_categories(form.lower()) for form in forms[start:end]):
+        return None
+    is_described = analysis.tags[mention.span[0]] == "DT"
+    end += is_described and forms[end : end + 1] == [","]
+    return proper_at.get(end) if end < mention.span[1] else None
+
+
+def _is_kind_of_place(analysis: Analysis, mention: FoundMention) -> bool:
+    """True of "the small town of Ely", which is Ely, and not of "the largest town of Kent"."""
+    forms, (start, _), head = analysis.words.forms, mention.span, mention.head
+    picks_one = "JJS" in analysis.tags[start:head] or forms[head - 1] in _PICKING_ONE
+    is_place = mention.entity_type == "place" and forms[head] in _NAMED_WITH_OF
+    return is_place and forms[start].lower() == "the" and not picks_one
 
 
 def _stands_for(analysis: Analysis, mention: FoundMention, name: Name) -> bool:

@@ -9,6 +9,7 @@ from coref.pronouns import pronoun_of
 from coref.quotations import Narration, Quotation, attribute_quotes, follow_dialogue
 from joint.pipeline.clusters import Cluster
 from joint.pipeline.heads import Heads
+from joint.pipeline.mentions import Mentions
 from joint.pipeline.regrouping import Regrouping
 from joint.pipeline.selection import new_mention
 from joint.pipeline.settings import Settings
@@ -18,16 +19,16 @@ from textcore.text.spans import CharSpan, WordSpan
 
 
 def add_quotations(
-    clusters: list[Cluster], analysis: Analysis | None, text: Text, settings: Settings
+    clusters: list[Cluster], mentions: Mentions | None, text: Text, settings: Settings
 ) -> tuple[list[Cluster], list[CharSpan]]:
     """The clusters with `quotes` filled in, and every quotation, attributed or not."""
-    if not analysis:
+    if not mentions:
         return clusters, []
-    words = analysis.words
+    analysis, words = mentions.analysis, mentions.analysis.words
     narration = Narration(words, analysis.mentions, analysis.tags)
     if not (quotations := attribute_quotes(narration)):
         return clusters, []
-    numbers = Heads(analysis).clusters(clusters)
+    numbers = _clusters_by_head(clusters, mentions)
     follow_dialogue(narration, quotations, numbers)
     cluster_of = {head: clusters[number] for head, number in numbers.items()}
     regrouping = Regrouping(clusters, analysis, text.mentions)
@@ -50,6 +51,16 @@ def add_quotations(
             elif regrouping.cluster_of(WordSpan((at, at + 1))) is cluster:
                 regrouping.remove(WordSpan((at, at + 1)))
     return regrouping.clusters(), [words.characters(quotation.span) for quotation in quotations]
+
+
+def _clusters_by_head(clusters: list[Cluster], mentions: Mentions) -> dict[int, int]:
+    """Of "the singer Ann Lee", mentioned once, only the name is shown. Its head leads there too."""
+    numbers = Heads(mentions.analysis).clusters(clusters)
+    for index, mention in enumerate(mentions.analysis.mentions):
+        name = mentions.proper_name_of(index)
+        if name is not None and (first := mentions.names[name].span[0]) in numbers:
+            numbers.setdefault(mention.head, numbers[first])
+    return numbers
 
 
 def _lone_speaker(regrouping: Regrouping, speaker: FoundMention) -> Cluster:

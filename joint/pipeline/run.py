@@ -67,7 +67,7 @@ def run_pipeline(given: Sequence[Text], models: Models, settings: Settings) -> I
         if mentions and shows_coreference:
             clusters = add_members(clusters, mentions)
             clusters = add_speakers(clusters, mentions.analysis, text, layout)
-        clusters, quotes = add_quotations(clusters, analysis, text, settings)
+        clusters, quotes = add_quotations(clusters, mentions, text, settings)
         clusters = without_literals(clusters, text, layout)
         clusters = name_clusters(clusters, text.text, analysis)
         clusters = add_categories(clusters, text.text)

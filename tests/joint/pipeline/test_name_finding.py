@@ -1,8 +1,12 @@
 import random
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
+from coref.mentions import FoundMention
+from el.auto.names import Name
+from joint.pipeline.mentions import Mentions
 from joint.pipeline.name_finding import best_disjoint, find_names
 from joint.pipeline.settings import Settings
 
@@ -43,3 +47,54 @@ def test_given_spans_replace_the_search(analysis_of, tiny_kb):
     analysis = analysis_of("we saw [London|place] and metal")
     names = find_names(analysis, tiny_kb, Settings(), [(18, 23)]).names
     assert [(name.characters, name.is_concept) for name in names] == [((18, 23), True)]
+
+
+def mentions_of(analysis, spans, names):
+    """`spans` are the words, head and type of each mention."""
+    text, words = analysis.words.text, analysis.words
+
+    def span_of(phrase):
+        return words.covering((text.index(phrase), text.index(phrase) + len(phrase)))
+
+    found = [
+        FoundMention(span_of(phrase), span_of(head)[0], "name", kind, None, "singular", "subject")
+        for phrase, head, kind in spans
+    ]
+    tags = [{"the": "DT", "largest": "JJS"}.get(form, "NN") for form in words.forms]
+    named = [Name(span_of(name), words.characters(span_of(name)), 1.0) for name in names]
+    return Mentions.of(replace(analysis, mentions=found, tags=tags), named)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "head", "kind", "names", "meant"),
+    [
+        ("French President Ann Roy", "President", "person", ["French President", "Ann Roy"], 1),
+        ("the Prime Minister, Ann Roy", "Minister", "person", ["Prime Minister", "Ann Roy"], 1),
+        ("nominee Ann Roy of Ohio", "nominee", "person", ["Ann Roy", "Ohio"], 0),
+        ("Ann King, Ohio", "King", "person", ["Ann King", "Ohio"], 0),
+        ("the Governor of Ohio", "Governor", "person", ["Ohio"], None),
+        ("Perth Australia", "Perth", "place", ["Perth", "Australia"], 0),
+        ("the small town of Ely", "town", "place", ["Ely"], 0),
+        ("the largest town of Kent", "town", "place", ["Kent"], None),
+        ("the capital city of Peru", "city", "place", ["Peru"], None),
+        ("the coast of Peru", "coast", "place", ["Peru"], None),
+        ("the sorry state of Peru", "state", "abstract", ["Peru"], None),
+    ],
+)
+def test_a_name_in_close_apposition_says_who_is_meant(
+    analysis_of, phrase, head, kind, names, meant
+):
+    mentions = mentions_of(analysis_of(phrase), [(phrase, head, kind)], names)
+    assert mentions.name_of == [meant]
+
+
+def test_the_end_of_a_name_is_a_mention_only_of_what_stands_in_the_open(analysis_of):
+    spans = [
+        ("Bank of Ohio", "Bank", "organization"),
+        ("Ohio", "Ohio", "place"),
+        ("the state", "state", "place"),
+    ]
+    mentions = mentions_of(analysis_of("Bank of Ohio left the state"), spans, ["Bank of Ohio"])
+    assert mentions.without_name_parts([[0], [1, 2]]) == [[0], [1, 2]]
+    assert mentions.without_name_parts([[0, 1], [2]]) == [[0], [2]]
+    assert mentions.without_name_parts([[1]]) == [[]]
