@@ -98,11 +98,15 @@ def _title_holder(
         return None
     forms, title = analysis.words.forms, proper_at.get(mention.head)
     start, end = (mention.head, mention.head + 1) if title is None else names[title].span
-    if not any("person" in noun_categories(form.lower()) for form in forms[start:end]):
-        return None
+    is_title = any("person" in noun_categories(form.lower()) for form in forms[start:end])
     is_described = analysis.tags[mention.span[0]] == "DT"
     end += is_described and forms[end : end + 1] == [","]
-    return proper_at.get(end) if end < mention.span[1] else None
+    holder = proper_at.get(end) if end < mention.span[1] else None
+    if holder is None or (title is not None and not is_title):
+        return None
+    # In "the man Ann Lee met", the name is the subject of a clause.
+    after = analysis.tags[names[holder].span[1] : mention.span[1]]
+    return None if after and after[0].startswith(("VB", "MD")) else holder
 
 
 def _is_kind_of_place(analysis: Analysis, mention: FoundMention) -> bool:

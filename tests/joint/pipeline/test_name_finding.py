@@ -60,7 +60,7 @@ def mentions_of(analysis, spans, names):
         FoundMention(span_of(phrase), span_of(head)[0], "name", kind, None, "singular", "subject")
         for phrase, head, kind in spans
     ]
-    tags = [{"the": "DT", "largest": "JJS"}.get(form, "NN") for form in words.forms]
+    tags = [{"the": "DT", "largest": "JJS", "met": "VBD"}.get(form, "NN") for form in words.forms]
     named = [Name(span_of(name), words.characters(span_of(name)), 1.0) for name in names]
     return Mentions.of(replace(analysis, mentions=found, tags=tags), named)
 
@@ -71,6 +71,7 @@ def mentions_of(analysis, spans, names):
         ("French President Ann Roy", "President", "person", ["French President", "Ann Roy"], 1),
         ("the Prime Minister, Ann Roy", "Minister", "person", ["Prime Minister", "Ann Roy"], 1),
         ("nominee Ann Roy of Ohio", "nominee", "person", ["Ann Roy", "Ohio"], 0),
+        ("the man Ann Roy met", "man", "person", ["Ann Roy"], None),
         ("Ann King, Ohio", "King", "person", ["Ann King", "Ohio"], 0),
         ("the Governor of Ohio", "Governor", "person", ["Ohio"], None),
         ("Perth Australia", "Perth", "place", ["Perth", "Australia"], 0),
