@@ -13,6 +13,7 @@ from textcore.text.sentences import first_sentence, may_open_sentence, sentence_
         "The U.S. Army met Acme Inc. Chairman Wu.",
         "Dr. He met J. A. Wu, e.g. The Boss.",
         'Go!| "Why?" he said.| (It was late.)| Fine…| Bye.',
+        "Wayne A. I. Frederick met I. M. Pei.| So did I.| Tom saw Charles I.| Ann left.",
         "it ended.| so did i.",
     ],
 )

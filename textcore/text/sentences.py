@@ -11,7 +11,9 @@ ABBREVIATIONS = (
 )
 """Words that keep their full stop. A KB's phrases were counted with this list, so it is frozen."""
 
-DOTTED_WORD = rf"(?:\p{{L}}\.){{2,}}|(?:{ABBREVIATIONS})\.|[A-HJ-Z]\.(?=[ ]\p{{Lu}})"
+# "I." may end a sentence, so it is an initial only beside another one.
+_INITIAL = r"(?:[A-HJ-Z]|(?<=\b\p{Lu}\.[ ])I|I(?=\.[ ]\p{Lu}\.))\.(?=[ ]\p{Lu})"
+DOTTED_WORD = rf"(?:\p{{L}}\.){{2,}}|(?:{ABBREVIATIONS})\.|{_INITIAL}"
 """A pattern for "U.S.", "Inc." and the "J." of "J. Wu"."""
 
 STOP = r"""[.!?…]["'”’)\]]*"""
