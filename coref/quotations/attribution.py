@@ -16,6 +16,7 @@ _SHORT_LINE = 14
 _SCARE_QUOTE_WORDS = 6
 """With its marks. A phrase no longer than this is a quotation only if someone says it."""
 _PAUSES = frozenset([",", "--", "—", "–", "-", ";"])
+_METALANGUAGE = frozenset(["term", "word", "phrase", "name", "title"])
 
 
 Clue = Literal["tag after", "tag before", "same speech", "report", "action", "address", "turn"]
@@ -82,10 +83,21 @@ def _is_title(narration: Narration, span: WordSpan) -> bool:
     letters = [form for form in inside if form[0].isalpha()]
     if not letters:
         return not any(form[0].isalnum() for form in inside)
-    is_inside = span[0] > 0 and narration.forms[span[0] - 1][0].isalnum()
+    before = span[0] - 1
+    is_inside = span[0] > 0 and narration.forms[before][-1].isalnum()
+    is_said = narration.reports_speech(before) and not _only_names(narration, before, span[0])
     in_title_case = all(form[0].isupper() or len(form) < 4 for form in letters)
     capitals = letters[0][0].isupper() and letters[-1][0].isupper()
-    return is_inside and in_title_case and capitals and not narration.reports_speech(span[0] - 1)
+    is_subject = len(letters) > 1 and inside[-2][0].isalnum() and _opens_clause(narration, span)
+    return ((is_inside and not is_said) or is_subject) and in_title_case and capitals
+
+
+def _opens_clause(narration: Narration, span: WordSpan) -> bool:
+    """True of `"Life of Pi" calls for patience`, and not of `"Go Home" said Lee`."""
+    end = span[1]
+    if span[0] != narration.sentence_at(span[0])[0] or end == len(narration.forms):
+        return False
+    return narration.is_verb(end) and narration.forms[end] not in ("said", "says")
 
 
 def _is_whole(narration: Narration, span: WordSpan) -> bool:
@@ -165,7 +177,9 @@ def _tag_before(narration: Narration, quotation: Quotation) -> FoundMention | No
 
 
 def _only_names(narration: Narration, verb: int, start: int) -> bool:
-    """True of the participle in `a drug called "ice"`."""
+    """True of `a drug called "ice"`, and of `Lee says that the term "ice"`."""
+    if narration.forms[start - 1] in _METALANGUAGE:
+        return True
     return verb + 1 == start and narration.forms[verb] in ("called", "labelled", "labeled")
 
 
@@ -203,14 +217,21 @@ def _source(
     start, end = quotation.span
     if not quotation.is_whole and end - start <= _SCARE_QUOTE_WORDS:
         return None
-    subjects = narration.subjects(narration.lead_in(start), start)
+    first = narration.lead_in(start)
+    subjects = narration.subjects(first, start)
+    # One who says "I" outside the marks is telling a story, and may be quoting anyone.
+    if any(narration.forms[each.head] in ("i", "we", "you") for each in subjects):
+        return None
     if subjects and narration.can_speak(subjects[0]):
-        return subjects[0]
+        return narration.owner_of(subjects[0])
     if quotation.is_whole and (speaker := _speaker_of_sentence_before(narration, start)):
         return speaker
     is_near = previous and start - previous.span[1] < _LONGEST_TAG
     in_paragraph = previous and is_near and not narration.breaks_line(previous.span[1] - 1, start)
-    return previous.speaker if previous and in_paragraph and not subjects[1:] else None
+    if not previous or not in_paragraph:
+        return None
+    has_own_subject = subjects and previous.span[1] <= first and quotation.is_whole
+    return None if subjects[1:] or has_own_subject else previous.speaker
 
 
 def _speaker_of_sentence_before(narration: Narration, start: int) -> FoundMention | None:

@@ -15,6 +15,7 @@ from textcore.text.words import Words
 _REACH = 120
 """How many words before a verb its subject is looked for."""
 _RELATIVES = ("who", "which")
+_BEFORE_LIKE = frozenset("am 'm ’m is 's ’s are 're ’re was were go goes went".split())
 
 
 class Narration:
@@ -54,6 +55,8 @@ class Narration:
 
     def reports_speech(self, position: int) -> bool:
         form, tag = self.forms[position], self.tags[position]
+        if form == "like" and not self.quoted[position]:
+            return self._opens_speech(position)
         if self.quoted[position] or tag.startswith(("NN", "JJ")):
             return False
         return form in SPEECH_VERBS or (tag in ("VB", "VBP") and form in BARE_SPEECH_VERBS)
@@ -84,7 +87,8 @@ class Narration:
                 if self.quoted[mention.head]:
                     continue
                 covered = mention.span[1]
-                if mention.role == "subject" and self.forms[mention.head] not in _RELATIVES:
+                is_relative = self.forms[mention.span[0]] in (*_RELATIVES, "whose")
+                if mention.role == "subject" and not is_relative:
                     found.append(mention)
         return found
 
@@ -100,6 +104,12 @@ class Narration:
             return None
         if forms[before - 1] in _RELATIVES:
             return self._phrase_before(first, before - 1)
+        if forms[verb] == "like":
+            return self._phrase_before(first, verb - 1 - (forms[verb - 2] in ("who", "will")))
+        if forms[before - 1] == "to" and (asked := self._phrase_before(first, before - 1)):
+            # In "that led Lee to say", the object is the one who speaks.
+            if asked.role != "other" and self.can_speak(asked):
+                return asked
         if forms[verb] == "saying" and forms[before - 1] == "as":
             return self._phrase_before(first, before - 1) or self.main_subject(first, verb)
         if forms[verb].endswith("ing") or forms[before - 1] in ("and", "but"):
@@ -109,16 +119,18 @@ class Narration:
                 return own
             return self.main_subject(first, verb)
         subjects = self.subjects(first, verb)
-        if not subjects:
-            return self._phrase_before(first, before) or self.phrase_at(first, verb)
         # In "Lee, when he left, said" the nearest subject has a verb of its own.
-        has_own_verb = any(map(self.is_verb, range(subjects[-1].span[1], before - 1)))
-        return subjects[0] if has_own_verb and forms[before - 1] == "," else subjects[-1]
+        own = range(subjects[-1].span[1] if subjects else first, before - 1)
+        if forms[before - 1] == "," and any(map(self.is_verb, own)):
+            return self._before_aside(first, before - 1) or next(iter(subjects[:-1]), None)
+        if subjects:
+            return subjects[-1]
+        return self._phrase_before(first, before) or self.phrase_at(first, verb)
 
     def owner_of(self, mention: FoundMention) -> FoundMention:
-        """Ann for "Ann's voice"; any other mention itself."""
+        """Ann for "Ann's voice" and for "the mayor, Ann,"; any other mention itself."""
         if mention.entity_type in ("person", "organization"):
-            return mention
+            return self._name_beside(mention) or mention
         inside = self.mentions_from(mention.span[0], mention.head)
         owners = (m for m in inside if m.role == "possessor" and self.can_speak(m))
         return next(owners, mention)
@@ -133,6 +145,32 @@ class Narration:
         subjects = self.subjects(first, verb)
         agents = (m for m in subjects if m.entity_type in ("person", "organization"))
         return next(agents, next(iter(subjects), None))
+
+    def _opens_speech(self, like: int) -> bool:
+        """True in `she was like, "No"`, and not in `it was like "magic"`."""
+        quote = like + 1 + (self.forms[like + 1 : like + 2] in ([","], [":"]))
+        is_framed = like > 1 and self.forms[like - 1] in _BEFORE_LIKE
+        is_personal = is_framed and self.forms[like - 2] not in ("it", "that", "this")
+        return is_personal and self.quoted[quote : quote + 1] == [True]
+
+    def _name_beside(self, description: FoundMention) -> FoundMention | None:
+        """The person's name that a description is in apposition with."""
+        start, end = description.span
+        if description.kind != "nominal" or description.entity_type != "person":
+            return None
+        if description.role == "apposition" and self.forms[start - 1] == ",":
+            other = self._phrase_before(self.lead_in(start), start)
+        else:
+            other = self.phrase_at(end + 1, end + _REACH)
+            if not (other and other.role == "apposition" and self.forms[end] == ","):
+                return None
+        return other if other and other.kind == "name" and self.can_speak(other) else None
+
+    def _before_aside(self, first: int, comma: int) -> FoundMention | None:
+        """The first person whom commas part from their verb."""
+        people = filter(self.can_speak, self.mentions_from(first, comma))
+        set_off = [m for m in people if "," in self.forms[m.head : min(m.span[1] + 1, comma)]]
+        return min(set_off, key=lambda m: m.role != "subject", default=None)
 
     def _phrase_before(self, first: int, end: int) -> FoundMention | None:
         """The mention that a relative clause or a participle at `end` hangs on."""

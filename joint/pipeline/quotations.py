@@ -54,12 +54,14 @@ def add_quotations(
 
 
 def _clusters_by_head(clusters: list[Cluster], mentions: Mentions) -> dict[int, int]:
-    """Of "the singer Ann Lee", mentioned once, only the name is shown. Its head leads there too."""
+    """The head of "the singer Ann Lee" or "Prime Minister Ann Lee" leads to the name's cluster."""
     numbers = Heads(mentions.analysis).clusters(clusters)
     for index, mention in enumerate(mentions.analysis.mentions):
         name = mentions.proper_name_of(index)
         if name is not None and (first := mentions.names[name].span[0]) in numbers:
-            numbers.setdefault(mention.head, numbers[first])
+            is_title = mention.head < first and mention.entity_type == "person"
+            if is_title or mention.head not in numbers:
+                numbers[mention.head] = numbers[first]
     return numbers
 
 

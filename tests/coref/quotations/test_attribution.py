@@ -1,4 +1,4 @@
-"""Mentions are in [brackets]. One marked with ~ is no subject, and one with * is no person."""
+"""Mentions are in [brackets]. One with * is no person, and one with a mark of ROLES no subject."""
 
 import re
 
@@ -9,18 +9,19 @@ from coref.quotations import Narration, attribute_quotes, follow_dialogue
 from textcore.text.words import split_words
 
 VERBS = "said asked told laughed turned frowned left was came replied saw".split()
+ROLES = {"~": "other", ">": "object", "=": "apposition"}
 
 
 def speakers(markup):
-    text = re.sub(r"[\[\]~*]", "", markup)
+    text = re.sub(r"[\[\]~*>=]", "", markup)
     words = split_words(text)
     mentions = []
-    for found in re.finditer(r"\[([~*]*)(.*?)\]", markup):
-        start = len(re.sub(r"[\[\]~*]", "", markup[: found.start()]))
+    for found in re.finditer(r"\[([~*>=]*)(.*?)\]", markup):
+        start = len(re.sub(r"[\[\]~*>=]", "", markup[: found.start()]))
         span = words.covering((start, start + len(found[2])))
         kind = "name" if found[2].istitle() else "nominal"
         entity_type = "organization" if "*" in found[1] else "person"
-        role = "other" if "~" in found[1] else "subject"
+        role = ROLES.get(found[1].strip("*"), "subject")
         mentions.append(FoundMention(span, span[1] - 1, kind, entity_type, None, None, role))
     tags = ["VBD" if form in VERBS else "other" for form in words.forms]
     narration = Narration(words, mentions, tags)
@@ -45,6 +46,17 @@ NEWS = {
     '[Bo] left the court.\n\n"I will get even with them all."': "-",
     '[Ann] saw the film "Life of Pi" twice.': "",
     '[Ann] took a drug called "ice".': "",
+    '[Ann] says that the term "ice" is old.': "",
+    '[Ann] showed a plan called "Clean Air Now" today.': "",
+    '[Ann] left. "Clean Air Now" was her plan.': "",
+    '"Go Home" said [Ann].': "Ann",
+    '[Ann] left, and [Bo] was like, "Why did you go?"': "Bo",
+    '[I] met [~Bo], and the answer was "you should ask a scholar first".': "-",
+    '[*The row] led [>Bo] to say "I was far too quick".': "Bo",
+    '[the mayor], [=Ann], called it "a disgrace".': "Ann",
+    '[~Ann], [=the mayor], wrote "We mourn."': "Ann",
+    '[~Ann], on deck when [*the wave] came, said: "It hurt."': "Ann",
+    '[Ann], when [Bo] left, said: "Good."': "Ann",
     '[Ann] chose "to play the parts that I love most".': "Ann",
 }
 FICTION = {
