@@ -26,7 +26,11 @@ class GoldClusters:
             for span in self._around.get(mention.core_span[1] - 1, [])
         }
         best = max(likeness, key=likeness.__getitem__, default=None)
-        return self.cluster_of[best] if best and likeness[best] >= _LEAST_OVERLAP else None
+        if best is None:
+            return None
+        # "Ann Lee" is the mention "Ann Lee, ..." however long its description runs on.
+        opens_it = mention.kind == "name" and best[0] == mention.start
+        return self.cluster_of[best] if opens_it or likeness[best] >= _LEAST_OVERLAP else None
 
     def of_entity(self, entity: Entity) -> int | None:
         """The one that holds most of its mentions."""
