@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coref.analysis import Analysis
+from coref.pronouns import pronoun_of
 from el.auto.names import Name
 from el.spotting import Spots, find_spots, is_cased
 from indexes.knowledge_base import KnowledgeBase
@@ -58,12 +59,20 @@ def best_names(analysis: Analysis, spots: Spots | None = None) -> list[Name]:
         span: (weight - _LEAST_EVIDENCE) * (span[1] - span[0])
         for span, weight in evidence.items()
         if not (cased and words.text[slice(*words.characters(span))].islower())
+        and not _is_pronoun(words, span)
     }
     chosen = {span: tagged.get(span, 0.0) for span in best_disjoint(gains)}
     return [
         Name(span, words.characters(span), probability)
         for span, probability in _widened(analysis, chosen, phrases).items()
     ]
+
+
+def _is_pronoun(words: Words, span: WordSpan) -> bool:
+    """A capital at the start of a sentence does not make "They" a name."""
+    start, end = span
+    opens = end == start + 1 and words.sentence_starts[words.sentence_of(start)] == start
+    return opens and not words.forms[start].isupper() and bool(pronoun_of(words.forms[start]))
 
 
 def _across_hyphens(analysis: Analysis) -> dict[WordSpan, float]:

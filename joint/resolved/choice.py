@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from coref.pronouns import Pronoun, pronoun_of
 from joint.entities import Entity, Mention
-from joint.resolved.grammar import is_empty_it, is_possessive, is_tag_question
+from joint.resolved.grammar import is_either_gender, is_empty_it, is_possessive, is_tag_question
 from joint.resolved.names import Name, Namer
 from joint.resolved.options import Options
 from joint.resolved.prose import Context
@@ -103,7 +103,8 @@ class _EntityChooser:
         is_idiom = context.form(at + 1) == "own" and context.form(at - 1) in ("on", "of")
         is_floated = context.form(at + 1) in ("all", "both", "each") and pronoun.family == "they"
         is_empty = is_tag_question(context, at) or is_empty_it(context, at)
-        return not (pronoun.reflexive or is_idiom or is_floated or is_empty)
+        is_anyone = is_either_gender(context, at)
+        return not (pronoun.reflexive or is_idiom or is_floated or is_empty or is_anyone)
 
     def _agrees(self, pronoun: Pronoun, name: Name) -> bool:
         """False for links that are mostly wrong: "they" for "a wrapper", "he" for a town."""
@@ -112,7 +113,8 @@ class _EntityChooser:
             return name.is_plural or category in ("organization", "group") or self.namer.has_name
         if pronoun.family == "it":
             return not name.is_plural or self.namer.has_name
-        return pronoun.person < 3 or category not in ("place", "organization", "event")
+        is_many = name.is_plural and name.text.startswith("the ")
+        return pronoun.person < 3 or not (is_many or category in ("place", "organization", "event"))
 
     def _is_plain_description(self, span: WordSpan) -> bool:
         """True of "the company", but not in "Acme, the company" or "Acme is the company"."""

@@ -14,6 +14,7 @@ _TAKE_OBJECT_AND_VERB = re.compile(
     r"ma[dk]e|makes|making|let|lets|letting|help\w*|see|sees|saw|seen|seeing|hear[sd]?|watch\w*"
     r"|g[ai]ve[sn]?|giving|told|tells?|sent|sends?|show\w*|offer\w*|brought|found|kept|left"
 )
+_GENDERED = frozenset("he she him her his hers".split())
 _REACH = 25
 
 
@@ -46,6 +47,16 @@ def is_tag_question(context: Context, at: int) -> bool:
     verb = at - 1 - (context.form(at - 1) == "n't")
     is_auxiliary = context.form(verb) in _AUXILIARIES or context.tag(verb) == "MD"
     return is_auxiliary and context.form(verb - 1) == "," and context.form(at + 1) in ("?", "not")
+
+
+def is_either_gender(context: Context, at: int) -> bool:
+    """True of each half of "he or she" and "s/he"."""
+    return any(
+        context.form(at + step) in ("or", "/")
+        and ((other := context.form(at + 2 * step)) == "s" or other in _GENDERED)
+        for step in (-1, 1)
+        if context.form(at) in _GENDERED
+    )
 
 
 def is_empty_it(context: Context, at: int) -> bool:

@@ -123,7 +123,7 @@ class Namer:
         return Name(text, is_plural, [mention]) if text else None
 
     def _definite(self, start: int, end: int, is_plural: bool) -> str | None:
-        """None for a part ("most of the men") or a bare singular ("food"): no one thing."""
+        """None for a part ("most of the men"), or a bare noun that may be a modifier."""
         context = self.context
         forms = [context.form(at) for at in range(start, end)]
         is_amount = forms[0] in _VAGUE_NUMBERS or context.tag(start) in ("CD", "RB")
@@ -132,7 +132,8 @@ class Namer:
         if (forms[0] in _ARTICLES | _VAGUE_NUMBERS or pronoun_of(forms[0])) and forms[1:]:
             skipped = 2 if forms[:2] in (["a", "few"], ["such", "a"]) and forms[2:] else 1
             return f"the {context.phrase((start + skipped, end))}"
-        if not is_plural and {"'s", "'"}.isdisjoint(forms):
+        is_modifier = context.tag(end).startswith("NN") or context.tag(start - 1) in ("DT", "JJ")
+        if is_modifier and not is_plural and {"'s", "'"}.isdisjoint(forms):
             return None
         text = context.phrase((start, end))
         if context.opens_sentence(start) and not context.tag(start).startswith("NNP"):

@@ -7,7 +7,7 @@ import pytest
 from coref.mentions import FoundMention
 from el.auto.names import Name
 from joint.pipeline.mentions import Mentions
-from joint.pipeline.name_finding import best_disjoint, find_names
+from joint.pipeline.name_finding import best_disjoint, best_names, find_names
 from joint.pipeline.settings import Settings
 
 
@@ -41,6 +41,12 @@ def test_a_mention_stands_for_the_name_that_holds_its_head(read):
     mentions, _ = read("we told [Ada Lovelace|person] that [she|person] knew [London|place]")
     assert mentions.name_of == [0, None, 1]
     assert [name.entity_type for name in mentions.names] == ["person", "place"]
+
+
+def test_a_pronoun_is_no_name_for_opening_a_sentence(analysis_of):
+    analysis = analysis_of("They saw It. US troops left")
+    analysis.names.update({(0, 1): 0.9, (2, 3): 0.9, (4, 5): 0.9})
+    assert [name.span for name in best_names(analysis)] == [(2, 3), (4, 5)]
 
 
 def test_given_spans_replace_the_search(analysis_of, tiny_kb):

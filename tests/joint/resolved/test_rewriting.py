@@ -81,6 +81,7 @@ CASES = {
     "{eBay}0N fell. {It}0p rose.": "eBay fell. eBay rose.",
     "Mrs. {Lee}0N sat. {She}0p left.": "Mrs. Lee sat. Mrs. Lee left.",
     "{Ann\r\nLee}0N 😀  won.\r\n{She}0p smiled.": "Ann\r\nLee 😀  won.\r\nAnn Lee smiled.",
+    "{Fear}0n grew. {It}0p spread.": "Fear grew. Fear spread.",
     "{The man with {his}0p dog}0n left.": "The man with his dog left.",
 }
 UNCHANGED = [
@@ -91,6 +92,9 @@ UNCHANGED = [
     "{Swedish}0N police left. {Its}0p plan failed.",
     "{No man}0n lost {his}0p hat.",
     "{Bo}0N is ill, isn't {he}0p? Bo lives on {his}0p own.",
+    "{A user}0n logs in, and {he}0p or {she}0p pays.",
+    "{The workers}0n left. {He}0p paid.",
+    "Bo left the {tea}0n company. {It}0p fell.",
     "{A wrapper}0n fell. {They}0p are cheap.",
     "{The plan}0n failed. {It}0p was the workers who left.",
 ]
