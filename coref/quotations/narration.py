@@ -106,10 +106,10 @@ class Narration:
             return self._phrase_before(first, before - 1)
         if forms[verb] == "like":
             return self._phrase_before(first, verb - 1 - (forms[verb - 2] in ("who", "will")))
-        if forms[before - 1] == "to" and (asked := self._phrase_before(first, before - 1)):
-            # In "that led Lee to say", the object is the one who speaks.
-            if asked.role != "other" and self.can_speak(asked):
-                return asked
+        # In "that led Lee to say", the object is the one who speaks.
+        asked = self._phrase_before(first, before - 1) if forms[before - 1] == "to" else None
+        if asked and asked.role != "other" and self.can_speak(asked):
+            return asked
         if forms[verb] == "saying" and forms[before - 1] == "as":
             return self._phrase_before(first, before - 1) or self.main_subject(first, verb)
         if forms[verb].endswith("ing") or forms[before - 1] in ("and", "but"):
