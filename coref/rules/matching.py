@@ -6,13 +6,13 @@ from itertools import takewhile
 
 from coref.rules.discourse import POSSESSIVE_MARKS, Discourse, Mention
 from textcore.text.acronyms import initials
+from textcore.text.given_names import COURTESY_TITLES
 
 _DEFINITE = frozenset("the this that these those".split())
 _POSSESSIVE = frozenset("my your his her its our their".split())
 _INDEFINITE = frozenset(
     "a an some any another other no each every many much several few more most all such".split()
 )
-_TITLES = frozenset("mr mrs ms miss dr prof sir".split())
 _NAME_ENDS = frozenset(", ( who which that".split())
 _CANDIDATES = 20
 """How many earlier mentions with a word in common are tried, so that time stays linear."""
@@ -117,7 +117,9 @@ def name_words(discourse: Discourse, mention: Mention) -> list[str]:
     return [
         word
         for word in capitalised or forms
-        if word != "the" and word not in POSSESSIVE_MARKS and word.rstrip(".") not in _TITLES
+        if word != "the"
+        and word not in POSSESSIVE_MARKS
+        and word.rstrip(".") not in COURTESY_TITLES
     ]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from textcore.text.abbreviations import defined_abbreviations
 from textcore.text.acronyms import initials
+from textcore.text.given_names import COURTESY_TITLES
 from textcore.text.spans import CharSpan, WordSpan
 from textcore.text.words import Words
 
@@ -41,9 +42,14 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(text.lower().replace(".", "")))
 
 
+def untitled(form: tuple[str, ...]) -> tuple[str, ...]:
+    """The surname alone for the tokens of "Mr Lee"; any other name whole."""
+    return form[1:] if len(form) == 2 and form[0] in COURTESY_TITLES else form
+
+
 def fuller_names(words: Words, names: Sequence[Name]) -> list[list[int]]:
     """For each name, the longer ones that it may shorten to some words, letters or initials."""
-    forms = [tokens(words.text[slice(*name.characters)]) for name in names]
+    forms = [untitled(tokens(words.text[slice(*name.characters)])) for name in names]
     longer: dict[tuple[str, ...], dict[tuple[str, ...], int]] = defaultdict(dict)
     for index, (name, form) in enumerate(zip(names, forms, strict=True)):
         if name.is_concept or len(form) < 2:

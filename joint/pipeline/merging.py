@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from coref.constraints.rules import Constraints, Profile
+from el.auto.names import untitled
 from joint.pipeline.clusters import Cluster
 from joint.pipeline.mentions import Mentions
 
@@ -36,8 +37,9 @@ def merge(
 
 
 def _merge_short_names(text: str, clusters: list[Cluster], merger: "_Merger") -> list[Cluster]:
-    """An unlinked "Chen" joins the text's one "Victoria Chen", if just one fits."""
-    names = [max(each.shown_names(text), key=len, default="").lower().split() for each in clusters]
+    """An unlinked "Chen" or "Ms Chen" joins the text's one "Victoria Chen", if just one fits."""
+    forms = ([untitled(_words(name)) for name in each.shown_names(text)] for each in clusters)
+    names = [max(own, key=len, default=()) for own in forms]
     bearers: dict[str, list[Cluster]] = defaultdict(list)
     for cluster, name in zip(clusters, names, strict=True):
         if len(name) > 1 and cluster.guessed_type == "person":
@@ -52,6 +54,10 @@ def _merge_short_names(text: str, clusters: list[Cluster], merger: "_Merger") ->
         else:
             kept.append(cluster)
     return kept
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.rstrip(".") for word in name.lower().split())
 
 
 class _Merger:

@@ -12,6 +12,7 @@ from el.spotting import Spots, find_spots, is_cased
 from indexes.knowledge_base import KnowledgeBase
 from joint.pipeline.mentions import Mentions
 from joint.pipeline.settings import Settings
+from textcore.text.sentences import may_open_sentence
 from textcore.text.spans import CharSpan, WordSpan
 from textcore.text.words import Words
 
@@ -71,7 +72,7 @@ def best_names(analysis: Analysis, spots: Spots | None = None) -> list[Name]:
 def _is_pronoun(words: Words, span: WordSpan) -> bool:
     """A capital at the start of a sentence does not make "They" a name."""
     start, end = span
-    opens = end == start + 1 and words.sentence_starts[words.sentence_of(start)] == start
+    opens = end == start + 1 and may_open_sentence(words.text, words.offsets[start][0])
     return opens and not words.forms[start].isupper() and bool(pronoun_of(words.forms[start]))
 
 

@@ -14,7 +14,10 @@ def name_clusters(clusters: list[Cluster], text: str, analysis: Analysis | None)
         options = [" ".join(text[slice(*m.core_span)].split()) for m in nouns or names]
         if cluster.speaker and (is_name(cluster.speaker) or not options):
             options.append(cluster.speaker)
-        if options:
+        if cluster.page and cluster.page.category == "place" and cluster.page.title in options:
+            # A place's cluster may hold its people's name too, which is longer: "Tongans".
+            cluster.name = cluster.page.title
+        elif options:
             cluster.name = max(options, key=_merit_as_name)
         elif cluster.shown:
             first = min(cluster.shown, key=lambda m: (m.kind == "pronoun", m.start, -m.end))

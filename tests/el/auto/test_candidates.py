@@ -31,6 +31,8 @@ def test_short_names_find_their_fuller_forms():
     text = "Victoria Chen , Chen , Bank of England , BE , Li"
     words, names = names_in(text, [(0, 2), (3, 4), (5, 8), (9, 10), (11, 12)])
     assert fuller_names(words, names) == [[], [0], [], [2], []]
+    words, names = names_in("Victoria Chen , Ms Chen , Ms Li", [(0, 2), (3, 5), (6, 8)])
+    assert fuller_names(words, names) == [[], [0], []]
 
 
 def test_the_sources_of_candidates_are_joined_without_repeats(tiny_kb):

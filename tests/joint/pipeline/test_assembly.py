@@ -42,3 +42,16 @@ def test_a_surname_that_two_people_bear_joins_neither():
         cluster(*span, text=text, guessed_type="person") for span in ((0, 7), (9, 16), (18, 21))
     ]
     assert len(merge(text, clusters)) == 3
+
+
+def test_a_surname_with_a_courtesy_title_joins_its_bearer():
+    text = "Tom Lee, Mr Lee, Bo Lee Park"
+    spans = ((0, 7), (9, 15), (17, 28))
+    merged = merge(text, [cluster(*span, text=text, guessed_type="person") for span in spans])
+    assert [each.shown_names(text) for each in merged] == [["Tom Lee", "Mr Lee"], ["Bo Lee Park"]]
+
+
+def test_a_place_is_named_after_itself_and_not_its_people():
+    text, page = "Tonga, Tongans", Entity(id=1, title="Tonga", category="place")
+    clusters = [cluster(*span, text=text, page=page) for span in ((0, 5), (7, 14))]
+    assert [each.name for each in name_clusters(merge(text, clusters), text, None)] == ["Tonga"]
