@@ -24,6 +24,7 @@ MATCH_FEATURES = (
 _WORD = regex.compile(r"[\p{L}\p{N}]+")
 _MARKS = regex.compile(r"\p{M}+")
 _QUALIFIER = regex.compile(r" \(|, ")
+_KEYS = ascii_lowercase + " "
 _RESPELT_LENGTHS = range(5, 31)
 
 
@@ -87,13 +88,14 @@ def respelt_senses(lookup: Lookup, phrase: str, count: int) -> dict[int, float]:
     """The best senses of the anchors one typing error away, each with its share of their links."""
     if len(phrase) not in _RESPELT_LENGTHS:
         return {}
-    variants = set()
+    variants = []
     for at in range(len(phrase) + 1):
         head, tail = phrase[:at], phrase[at:]
-        variants.update([head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]])
-        for letter in ascii_lowercase + " ":
-            variants.update([head + letter + tail, head + letter + tail[1:]])
-    return best_senses(lookup(sorted(variants)), count)
+        variants += [head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]]
+        variants += [
+            letter.join(ends) for ends in [(head, tail), (head, tail[1:])] for letter in _KEYS
+        ]
+    return best_senses(lookup([*dict.fromkeys(variants)]), count)
 
 
 def best_senses(anchors: Anchors, count: int) -> dict[int, float]:

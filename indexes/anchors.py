@@ -223,9 +223,9 @@ class AnchorDictionary:
 
     def _records(self, keys: NDArray[np.uint64]) -> NDArray:
         """Each key's stored counts, or zeros."""
-        rows = self._keys.searchsorted(keys)
-        records = self._anchors.take(rows, mode="clip")
-        records[self._keys.take(rows, mode="clip") != keys] = 0
+        rows, records = self._keys.searchsorted(keys), np.zeros(len(keys), self._anchors.dtype)
+        known = self._keys.take(rows, mode="clip") == keys
+        records[known] = self._anchors.take(rows[known])
         return records
 
     def _punctuation(self, keys: NDArray[np.uint64]) -> NDArray[np.uint16]:

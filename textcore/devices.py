@@ -18,7 +18,7 @@ def thread_count() -> int:
 
 
 def wants_int8() -> bool:
-    """`COREFLINK_FP32=1` keeps the encoders in fp32 on a CPU."""
+    """`COREFLINK_FP32=1` keeps the models in fp32 on a CPU."""
     return os.environ.get("COREFLINK_FP32", "") in ("", "0")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import erf, softmax
 
-from coref.inference.layers import BiLstm, Layers, relu
+from coref.inference.layers import Layers, relu
 from coref.model.candidates import all_spans
 from coref.model.config import (
     ATTRIBUTE_COLUMNS,
@@ -18,6 +18,7 @@ from coref.model.config import (
 from coref.model.surface import Surface
 from coref.model.table import MentionTable
 from textcore.checkpoint import load_checkpoint
+from textcore.devices import wants_int8
 from textcore.tensors import Tensors
 
 _SPANS_AT_ONCE = 512
@@ -37,15 +38,16 @@ class Passage:
 
 
 class Ranker:
-    def __init__(self, config: RankerConfig, tensors: Tensors) -> None:
-        self.config, self.layers = config, Layers(tensors)
+    def __init__(self, config: RankerConfig, tensors: Tensors, *, int8: bool = False) -> None:
+        self.config, self.layers = config, Layers(tensors, int8=int8)
         recurrent = self.layers.under("recurrent")
-        self._recurrent = [BiLstm(recurrent, depth) for depth in range(config.recurrent_layers)]
+        self._recurrent = list(map(recurrent.recurrent, range(config.recurrent_layers)))
 
     @classmethod
     def load(cls, folder: Path) -> "Ranker":
         checkpoint = load_checkpoint(folder, CHECKPOINT_KIND)
-        return cls(RankerConfig.from_saved(checkpoint.config), checkpoint.tensors)
+        config = RankerConfig.from_saved(checkpoint.config)
+        return cls(config, checkpoint.tensors, int8=wants_int8())
 
     def read(self, states: np.ndarray, surface: Surface, offset: int = 0) -> Passage:
         layers = self.layers

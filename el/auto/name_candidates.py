@@ -73,10 +73,13 @@ class CandidateFinder:
         kept = commonest_senses(spots) & (spots.commonness >= _LEAST_COMMONNESS)
         senses = spots.select(np.ones(len(spots), bool), kept)
         is_linked = anchors.pages_linking >= _OFTEN_LINKED
-        others = {
-            at: other_senses(kb, self.surnames, name, phrases[at], is_linked=is_linked[at])
-            for at, name in enumerate(names)
+        # Respelling is slow, and a text repeats its names.
+        forms = [(phrase, name.is_concept) for phrase, name in zip(phrases, names, strict=True)]
+        of_form = {
+            form: other_senses(kb, self.surnames, names[at], phrases[at], is_linked=is_linked[at])
+            for form, at in {form: at for at, form in enumerate(forms)}.items()
         }
+        others = {at: of_form[form] for at, form in enumerate(forms)}
         rows = gather_candidates(senses, neighbours={}, respelt=others)
         pages = {page.id: page for page in kb.entities(np.unique(rows.entity))}
         of_rows = [pages[entity] for entity in rows.entity]

@@ -13,10 +13,8 @@ from onnx import TensorProto, helper, numpy_helper
 
 from textcore.devices import open_session
 from textcore.encoder.bert_weights import BertShape, Tensors
+from textcore.encoder.int8 import FUSED_DOMAIN, quantize
 
-_FUSED = "com.microsoft"
-# Without VNNI the CPU sums pairs of byte products in 16 bits, which full-range weights overflow.
-_WEIGHT_RANGE = 63
 # GELU never goes below -0.17, so nearly all of the byte can serve its positive side.
 _GELU_ZERO, _GELU_FLOOR = 16, 0.17
 
@@ -47,7 +45,7 @@ class _Graph:
 
         inputs, declared = [declare("embeddings")], list(map(declare, outputs))
         body = helper.make_graph(self.nodes, "encoder", inputs, declared, self.constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED_DOMAIN, 1)]
         return helper.make_model(body, opset_imports=opsets, ir_version=8).SerializeToString()
 
     def _constant(self, value: np.ndarray | np.generic) -> str:
@@ -59,12 +57,12 @@ class _Graph:
         roles = [f"{name}.attention.self.{role}" for role in ("query", "key", "value")]
         heads = len(self.weights[f"{roles[0]}.bias"]) // self.shape.head_width
         attended = self.op(
-            "MultiHeadAttention", *self._linears(x, roles), num_heads=heads, domain=_FUSED
+            "MultiHeadAttention", *self._linears(x, roles), num_heads=heads, domain=FUSED_DOMAIN
         )
         [mixed] = self._linears(attended, [f"{name}.attention.output.dense"])
         x = self._norm(self.op("Add", mixed, x), f"{name}.attention.output")
         [wide] = self._linears(x, [f"{name}.intermediate.dense"])
-        wide = self.op("Gelu", wide, domain=_FUSED)
+        wide = self.op("Gelu", wide, domain=FUSED_DOMAIN)
         [narrow] = self._linears(wide, [f"{name}.output.dense"], after_gelu=True)
         return self._norm(self.op("Add", narrow, x), f"{name}.output")
 
@@ -96,10 +94,9 @@ class _Graph:
         levels = self.op("QuantizeLinear", self.op("Div", x, step), one, zero)
         outputs = []
         for matrix, bias in layers:
-            steps = np.maximum(np.abs(matrix).max(axis=0), 1e-9) / _WEIGHT_RANGE
-            rounded = np.rint(matrix / steps).astype(np.int8)
+            rounded, steps = quantize(matrix)
             product = self.op(
-                "MatMulIntegerToFloat", levels, rounded, one, steps, zero, domain=_FUSED
+                "MatMulIntegerToFloat", levels, rounded, one, steps, zero, domain=FUSED_DOMAIN
             )
             outputs.append(self.op("Add", self.op("Mul", product, step), bias))
         return outputs
