@@ -1,6 +1,7 @@
 """How a phrase's spelling compares with a title's, and what a misspelt phrase may mean."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 
@@ -84,12 +85,18 @@ def compare(phrase: Spelling, title: Spelling, context: frozenset[str]) -> tuple
     )
 
 
-def respelt_senses(lookup: Lookup, phrase: str, count: int) -> dict[int, float]:
-    """The best senses of the anchors one typing error away, each with its share of their links."""
-    if len(phrase) not in _RESPELT_LENGTHS:
+def respelt_senses(
+    lookup: Lookup, phrase: str, count: int, places: Sequence[int] | None = None
+) -> dict[int, float]:
+    """The best senses of the anchors one typing error away, each with its share of their links.
+
+    The error is looked for at the offsets `places`, or anywhere.
+    """
+    places = range(len(phrase) + 1) if places is None else places
+    if len(phrase) not in _RESPELT_LENGTHS or not places:
         return {}
     variants = []
-    for at in range(len(phrase) + 1):
+    for at in places:
         head, tail = phrase[:at], phrase[at:]
         variants += [head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]]
         variants += [

@@ -8,10 +8,12 @@ from el.auto.names import Name
 from el.spelling import Spelling, best_senses, folded_words, respelt_senses
 from indexes.knowledge_base import KnowledgeBase
 from indexes.traits.nouns import categories_of
+from textcore.text.lexicon import is_known_word
 
 _EACH = 3
 _BEST_KNOWN = 25_000
 """The most linked pages, among which a bare surname is looked for."""
+_LETTERS = re.compile(r"[^\W\d_]+")
 _LEGAL_FORM = re.compile(
     r",? (?:Inc|Corp|Corporation|Co|Company|Ltd|Limited|LLC|[Pp][Ll][Cc]|AG|SA|NV|GmbH|Jr|Sr)\.?\Z"
 )
@@ -59,9 +61,15 @@ def other_senses(
         senses = best_senses(lookup(shorter), _EACH) if shorter else {}
         # To drop a one-letter word is no respelling.
         if not senses and min(map(len, phrase.split()), default=0) > 1:
-            senses = respelt_senses(lookup, phrase, _EACH)
+            senses = respelt_senses(lookup, phrase, _EACH, doubtful_places(phrase))
         found |= senses
     return found
+
+
+def doubtful_places(phrase: str) -> list[int]:
+    """The offsets in and around its unknown words: "Tom Hale" is no slip for "Tom Hall"."""
+    words = (word for word in _LETTERS.finditer(phrase) if not is_known_word(word[0]))
+    return [at for word in words for at in range(max(word.start() - 1, 0), word.end() + 1)]
 
 
 def _shorter_forms(phrase: str) -> list[str]:

@@ -71,6 +71,7 @@ def test_a_cluster_pools_its_names_and_checks_their_pages_against_its_pronouns(f
         ("Charles J. Babbage", "Charles Babbage"),
         ("Countess Ada Lovelace", "Ada Lovelace"),
         ("Qxzzt Orm", None),
+        ("United Stages", None),
     ],
 )
 def test_a_name_is_found_misspelt_or_with_more_words(find, name, title):
