@@ -4,7 +4,7 @@ from pathlib import Path
 
 from textcore.errors import CoreflinkError
 
-MODELS = ("default", "large")
+MODELS = ("default", "large", "fast")
 _WEIGHTS = Path(__file__).parent / "weights"
 
 

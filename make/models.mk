@@ -44,8 +44,9 @@ large-weights: $(COREF_RUNS)/large/config.json
 coref-weights: $(COREF_RUNS)/default/config.json
 	cp -R $(<D)/config.json $(<D)/weights.safetensors $(<D)/encoder coref/weights/default
 
-# A model on word vectors, for `--model $(COREF_RUNS)/fast`. None ships, and this has not been run.
 fast-weights: $(COREF_RUNS)/fast/config.json
+	mkdir -p coref/weights/fast
+	cp -R $(<D)/config.json $(<D)/weights.safetensors $(<D)/words coref/weights/fast
 
 # The classifier of `--method features`. It learns on the default model's mentions.
 feature-weights: | install

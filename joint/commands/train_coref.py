@@ -56,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     change = parser.add_mutually_exclusive_group().add_argument
     change("--adapters", type=int, metavar="RANK", help="tune the encoder too, at this rank")
     change("--tune-encoder", action="store_true", help="tune all the encoder's layers too")
-    change("--imitate", action="store_true", help="with word vectors: only learn teacher states")
+    change("--imitate", action="store_true", help="only teach a fast model the teacher's states")
     change("--prune", type=float, metavar="SHARE", help="only cut the encoder to this much work")
 
 

@@ -30,6 +30,7 @@ def run(data: Path, scratch: Path) -> dict[str, float]:
 def _time_on_news(texts: list[str]) -> dict[str, float]:
     annotators = {
         "default": Annotator(),
+        "--model fast": Annotator(model="fast"),
         "--model large": Annotator(model="large"),
         "--no-links": Annotator(links=False),
         "--linker tagme --no-coref": Annotator(linker="tagme", coref=False),

@@ -44,6 +44,8 @@ def run(data: Path, scratch: Path) -> dict[str, float]:
             seconds, megabytes = min(run_annotate(["--text", SENTENCE]) for _ in range(4))
             figures |= {f"{name}: cold start, s": seconds, f"{name}: cold start, MB": megabytes}
             figures[f"{name}: news, words a CPU s"] = words / _seconds({}, news)
+            if name == "now":
+                figures["now: fast, words a CPU s"] = words / _seconds({"model": "fast"}, news)
             for job, settings, texts in [
                 ("sentences", {}, sentences_of(news[:16])),
                 ("elq, questions", {"linker": "elq", "coref": False}, questions),
