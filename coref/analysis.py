@@ -1,13 +1,17 @@
 """What the network makes of one text, as plain arrays. Clustering and linking both start here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from coref.mentions import FoundMention
 from textcore.text.spans import WordSpan
 from textcore.text.words import Words
+
+Derived = TypeVar("Derived")
 
 LIKELY = 0.5
 """A span that nothing links to counts as a mention from this probability on."""
@@ -31,3 +35,20 @@ class Analysis:
     """Each word's predicted Penn Treebank tag."""
     speakers: Sequence[str | None] | None = None
     """One a word, where the caller gave them."""
+
+    def once(self, derive: Callable[["Analysis"], Derived]) -> Derived:
+        """The result of a function that reads no antecedent score, worked out on first use."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return self._derived[derive]
+
+    def corrected(self, correction: np.ndarray) -> "Analysis":
+        """With this added to the antecedent scores."""
+        scores, pair_logits = self.scores + correction, self.pair_logits + correction
+        corrected = replace(self, scores=scores, pair_logits=pair_logits)
+        corrected._derived.update(self._derived)
+        return corrected
+
+    @cached_property
+    def _derived(self) -> dict[Callable, Any]:
+        return {}

@@ -76,8 +76,8 @@ def _join_entities(analysis: Analysis) -> Groups:
 
     It passes over any entity that the language rules out.
     """
-    mentions, utterances = analysis.mentions, find_utterances(analysis)
-    constraints, options = Constraints(analysis), _weighted_antecedents(analysis)
+    mentions, utterances = analysis.mentions, analysis.once(find_utterances)
+    constraints, options = analysis.once(Constraints), _weighted_antecedents(analysis)
     for short, long in constraints.long_forms.items():
         options[short].append((long, np.inf))
     entities: list[_Entity] = []

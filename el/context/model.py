@@ -89,11 +89,10 @@ class ContextReader:
     def keys(self, pages: Sequence[Entity]) -> Vectors:
         """[pages, 2, width], as `ContextModel.pages`."""
         known = self._keys = self._keys if len(self._keys) < _REMEMBERED else {}
-        for page in pages:
+        new = {page.id: page for page in pages if page.id not in known}
+        for page, vector in zip(new.values(), vectors_of(self._stored, [*new]), strict=True):
             # One at a time, so that a result does not depend on what else was asked for.
-            if page.id not in known:
-                inputs = self.model.vocabulary.pages([page], vectors_of(self._stored, [page.id]))
-                known[page.id] = self.model.pages(inputs)[0]
+            known[page.id] = self.model.pages(self.model.vocabulary.pages([page], vector[None]))[0]
         width = len(self.model.tensors["context.2.bias"])
         return np.array([known[page.id] for page in pages], np.float32).reshape(-1, 2, width)
 

@@ -41,11 +41,9 @@ def add_knowledge(
     The correction is f(context, knowledge) - f(context, 0): no knowledge, no change.
     """
     analysis, pairs = mentions.analysis, known_pairs(clusters, mentions, found)
-    correction = scorer(pairs.features) - scorer(without_knowledge(pairs.features))
-    scores, pair_logits = analysis.scores.copy(), analysis.pair_logits.copy()
-    scores[pairs.anaphor, pairs.column] += correction
-    pair_logits[pairs.anaphor, pairs.column] += correction
-    return replace(analysis, scores=scores, pair_logits=pair_logits)
+    correction, plain = np.zeros_like(analysis.scores), without_knowledge(pairs.features)
+    correction[pairs.anaphor, pairs.column] = scorer(pairs.features) - scorer(plain)
+    return analysis.corrected(correction)
 
 
 def without_knowledge(features: Features) -> Features:

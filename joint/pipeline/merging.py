@@ -66,7 +66,7 @@ class _Merger:
     def __init__(self, clusters: Iterable[Cluster], mentions: Mentions | None) -> None:
         self._profiles: dict[int, Profile] = defaultdict(Profile)
         if mentions:
-            constraints, found = Constraints(mentions.analysis), mentions.analysis.mentions
+            constraints, found = mentions.analysis.once(Constraints), mentions.analysis.mentions
             by_chance = sorted(range(len(found)), key=lambda index: found[index].probability)
             likeliest = {mentions.name_of[index]: index for index in by_chance}
             for cluster in clusters:
