@@ -12,6 +12,8 @@ from textcore.text.spans import WordSpan
 from textcore.text.words import Words
 
 Derived = TypeVar("Derived")
+Groups = list[list[int]]
+"""Indices into `Analysis.mentions`. Every mention is in one group, if only by itself."""
 
 LIKELY = 0.5
 """A span that nothing links to counts as a mention from this probability on."""

@@ -4,14 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from coref.analysis import Analysis
+from coref.analysis import Analysis, Groups
 from coref.constraints.rules import Constraints
 from coref.constraints.traits import Traits, clash
 from coref.pronouns import Pronoun
 from coref.voices import Voice, find_utterances
-
-Groups = list[list[int]]
-"""Indices into `Analysis.mentions`. Every mention is in one group, if only by itself."""
 
 _NEGLIGIBLE, _GREATEST = -8.0, 60.0
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from coref.analysis import LIKELY, Analysis
-from coref.clustering import Groups, group_mentions
+from coref.analysis import LIKELY, Analysis, Groups
+from coref.clustering import group_mentions
 from coref.document import Cluster, Syntax
 from coref.features.classifier import FeatureClassifier
 from coref.inference.ranker import Ranker

@@ -3,8 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from coref.analysis import LIKELY, Analysis
-from coref.clustering import Groups
+from coref.analysis import LIKELY, Analysis, Groups
 from coref.mentions import FoundMention
 from coref.pronouns import pronoun_of
 

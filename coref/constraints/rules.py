@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from coref.analysis import Analysis
+from coref.analysis import LIKELY, Analysis
 from coref.constraints.binding import disjoint_pairs
 from coref.constraints.short_forms import long_forms
 from coref.constraints.traits import Traits, clash, traits_of
+from coref.split_antecedents import conjuncts
+from textcore.text.spans import WordSpan
 
 
 @dataclass
@@ -34,6 +36,9 @@ class Constraints:
 
     def __init__(self, analysis: Analysis) -> None:
         self.traits = [traits_of(analysis, mention) for mention in analysis.mentions]
+        for index in range(len(analysis.mentions)):
+            if _is_list(analysis, index):
+                self.traits[index] = {"list": True}
         self.long_forms = long_forms(analysis)
         self.disjoint: dict[int, set[int]] = defaultdict(set)
         for earlier, later in disjoint_pairs(analysis):
@@ -45,3 +50,11 @@ class Constraints:
         for index in cluster:
             profile.absorb(Profile({index}, self.disjoint.get(index, set()), self.traits[index]))
         return profile
+
+
+def _is_list(analysis: Analysis, index: int) -> bool:
+    """True of "Peru and Chile", and not of the one name "Bosnia and Herzegovina"."""
+    if not (parts := conjuncts(analysis, index)):
+        return False
+    start, end = analysis.mentions[parts[0]].span[0], analysis.mentions[index].span[1]
+    return all(analysis.names.get(WordSpan((at, end)), 0) < LIKELY for at in (start, start + 1))

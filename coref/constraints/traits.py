@@ -7,7 +7,7 @@ from coref.analysis import LIKELY, Analysis
 from coref.gender import stated_gender
 from coref.mentions import FoundMention
 from coref.pronouns import pronoun_of
-from textcore.text.given_names import GENERATIONS, same_given_name
+from textcore.text.given_names import GENERATIONS, TITLES, same_given_name
 from textcore.text.spans import WordSpan
 
 Traits = dict[Hashable, Hashable]
@@ -37,6 +37,8 @@ def traits_of(analysis: Analysis, mention: FoundMention) -> Traits:
         return {"gender": pronoun.gender} if pronoun and pronoun.family in ("he", "she") else {}
     traits = dict(_labels(analysis, mention))
     is_name, is_sure = mention.kind == "name", mention.type_probability > _SURE_OF_TYPE
+    if is_name and mention.number == "singular" and analysis.words.forms[mention.head].isalnum():
+        traits["list"] = False
     if is_name and is_sure and mention.entity_type in ("person", "place"):
         traits["type"] = mention.entity_type
     if mention.entity_type == "person" and mention.number != "plural":
@@ -76,7 +78,7 @@ def _personal_name(analysis: Analysis, mention: FoundMention) -> _Found:
         for end in ends
     )
     given = forms[bare - first : -1] if chance > LIKELY else []
-    given = [form for form in given if form.isalpha() and not stated_gender(form)]
+    given = [form for form in given if _may_be_given_name(form)]
     # A title opens a name. Elsewhere, "King" or "Lord" is a surname.
     if titled := stated_gender(forms[0]) if len(forms) > 1 else None:
         yield "gender", titled
@@ -86,6 +88,11 @@ def _personal_name(analysis: Analysis, mention: FoundMention) -> _Found:
         yield ("given names", surname), tuple(given)
     if given[1:]:
         yield ("middle names", given[0], surname), tuple(given[1:])
+
+
+def _may_be_given_name(form: str) -> bool:
+    """The name head may take in a title, and "President Lee" does not clash with "Ann Lee"."""
+    return form.isalpha() and form not in TITLES and not stated_gender(form)
 
 
 def _capitalised_run(analysis: Analysis, mention: FoundMention) -> WordSpan:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from textcore.text.abbreviations import defined_abbreviations
 from textcore.text.acronyms import initials
-from textcore.text.given_names import COURTESY_TITLES
+from textcore.text.given_names import TITLES
 from textcore.text.spans import CharSpan, WordSpan
 from textcore.text.words import Words
 
@@ -43,8 +43,8 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 def untitled(form: tuple[str, ...]) -> tuple[str, ...]:
-    """The surname alone for the tokens of "Mr Lee"; any other name whole."""
-    return form[1:] if len(form) == 2 and form[0] in COURTESY_TITLES else form
+    """The surname alone for the tokens of "Mr Lee" or "Judge Lee"; any other name whole."""
+    return form[1:] if len(form) == 2 and form[0] in TITLES else form
 
 
 def fuller_names(words: Words, names: Sequence[Name]) -> list[list[int]]:

@@ -76,8 +76,10 @@ def _shorter_forms(phrase: str) -> list[str]:
     """Without a legal form, a middle name or a leading title: "Acme Ltd", "Judge Ann B. Lee"."""
     words = phrase.split()
     forms = [_LEGAL_FORM.sub("", phrase)]
-    if len(words) > 1 and "person" in categories_of(words[0].lower()):
-        forms.append(" ".join(words := words[1:]))
+    # A title may have several words, as in "First Lady Ann Lee", and a given name may be a noun.
+    places = range(max(len(words) - 2, len(words) > 1))
+    if titles := [at for at in places if "person" in categories_of(words[at].lower())]:
+        forms.append(" ".join(words := words[titles[-1] + 1 :]))
     if len(words) == 3:
         forms.append(f"{words[0]} {words[2]}")
     return [form for form in forms if form != phrase]

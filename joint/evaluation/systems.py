@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from coref.analysis import Analysis
-from coref.clustering import Groups
+from coref.analysis import Analysis, Groups
 from el.auto.name_candidates import NameCandidates
 from el.auto.ranking import Ranking, top
 from el.evaluation.gold import Label

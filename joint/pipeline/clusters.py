@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from coref.analysis import Analysis
-from coref.clustering import Groups
+from coref.analysis import Analysis, Groups
 from el.auto.ranking import Ranking
 from indexes import catalog
 from joint.document import Candidate, Mention

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coref.analysis import Analysis
-from coref.clustering import Groups
+from coref.analysis import Analysis, Groups
 from el.auto.name_candidates import NameCandidates
 from el.auto.ranking import top
 from el.scorer import Features, Scorer

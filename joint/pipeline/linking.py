@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from itertools import islice
 
-from coref.clustering import Groups
+from coref.analysis import Groups
 from coref.pronouns import pronoun_of
 from el.auto.cluster_features import ClusterEvidence, cluster_candidates
 from el.auto.explanation import explain
@@ -13,6 +13,9 @@ from el.auto.name_candidates import NameCandidates
 from el.auto.names import tokens
 from el.auto.ranking import Ranking, rank, top
 from el.scorer import Scorer
+from indexes.catalog import Entity
+from indexes.traits.nouns import categories_of
+from indexes.traits.titles import head_word
 from joint.document import Candidate
 from joint.pipeline.clusters import Cluster, form_clusters
 from joint.pipeline.mentions import Mentions
@@ -32,6 +35,11 @@ def link(
     evidence = [evidence_of(cluster, mentions) for cluster in clusters]
     rows, features = cluster_candidates(found, evidence)
     rankings = rank(rows, features, scorer, len(clusters))
+    for number, each in enumerate(evidence):
+        # A "Prime Minister" who is "she" holds the office, and is not the office.
+        if each.genders["male"] or each.genders["female"]:
+            own = rankings[number].items()
+            rankings[number] = {e: p for e, p in own if not _is_office(found.pages[e])}
     clusters = [with_page(*pair, found, settings) for pair in zip(clusters, rankings, strict=True)]
     if settings.explain:
         reasons = explain(found, evidence, rows, features)
@@ -42,6 +50,11 @@ def link(
                 for page in [found.pages[e]]
             ]
     return clusters
+
+
+def _is_office(page: Entity) -> bool:
+    is_titled = " of " in page.title and "person" in categories_of(head_word(page.title))
+    return is_titled and page.category == "other"
 
 
 def with_page(

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from coref.analysis import Analysis
-from coref.clustering import Groups
+from coref.analysis import Analysis, Groups
 from coref.mentions import FoundMention
 from el.auto.names import Name
 from el.context.descriptions import noun_categories

@@ -1,6 +1,7 @@
 """Chooses each cluster's name."""
 
 from coref.analysis import Analysis
+from indexes.catalog import Entity
 from joint.document import Mention
 from joint.pipeline.clusters import Cluster
 from textcore.text.layout.turns import is_name
@@ -14,8 +15,7 @@ def name_clusters(clusters: list[Cluster], text: str, analysis: Analysis | None)
         options = [" ".join(text[slice(*m.core_span)].split()) for m in nouns or names]
         if cluster.speaker and (is_name(cluster.speaker) or not options):
             options.append(cluster.speaker)
-        if cluster.page and cluster.page.category == "place" and cluster.page.title in options:
-            # A place's cluster may hold its people's name too, which is longer: "Tongans".
+        if cluster.page and _is_called_by_title(cluster.page, options):
             cluster.name = cluster.page.title
         elif options:
             cluster.name = max(options, key=_merit_as_name)
@@ -23,6 +23,13 @@ def name_clusters(clusters: list[Cluster], text: str, analysis: Analysis | None)
             first = min(cluster.shown, key=lambda m: (m.kind == "pronoun", m.start, -m.end))
             cluster.name = " ".join(first.text.split())
     return clusters
+
+
+def _is_called_by_title(page: Entity, names: list[str]) -> bool:
+    """The longest name may be a place's people, "Tongans", or hold an office, "Mayor Ann Lee"."""
+    if page.category == "person" and " " in page.title:
+        return any(f" {name}".endswith(f" {page.title}") for name in names)
+    return page.category == "place" and page.title in names
 
 
 def _is_adjective(mention: Mention, analysis: Analysis) -> bool:

@@ -20,7 +20,7 @@ from joint.pipeline.name_finding import find_names
 from joint.pipeline.naming import name_clusters
 from joint.pipeline.offsets import restore_offsets, without_literals
 from joint.pipeline.quotations import add_quotations
-from joint.pipeline.selection import select_mentions
+from joint.pipeline.selection import select_mentions, without_repeats
 from joint.pipeline.settings import Settings
 from joint.pipeline.single_linker import find_links, link_by_vote, lone_clusters, names_of_links
 from joint.pipeline.speakers import add_speakers
@@ -65,7 +65,7 @@ def run_pipeline(given: Sequence[Text], models: Models, settings: Settings) -> I
         clusters = merge(text.text, clusters, mentions)
         shows_coreference = settings.coref and text.spans is None
         if mentions and shows_coreference:
-            clusters = add_members(clusters, mentions)
+            clusters = add_members(without_repeats(clusters), mentions)
             clusters = add_speakers(clusters, mentions.analysis, text, layout)
         clusters, quotes = add_quotations(clusters, mentions, text, settings)
         clusters = without_literals(clusters, text, layout)

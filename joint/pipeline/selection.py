@@ -72,6 +72,19 @@ def _select(cluster: Cluster, mentions: Mentions) -> Cluster:
     return replace(cluster, mentions=list(indices), shown=shown, guessed_type=guess)
 
 
+def without_repeats(clusters: list[Cluster]) -> list[Cluster]:
+    """Each name is shown once: "Ohio" goes if its cluster has "the state of Ohio" around it."""
+    for cluster in clusters:
+        kept: list[Mention] = []
+        named_until = 0
+        for mention in sorted(cluster.shown, key=lambda each: (each.start, -each.end)):
+            if mention.kind != "name" or mention.end > named_until:
+                kept.append(mention)
+                named_until = max(named_until, mention.core_span[1] * (mention.kind == "name"))
+        cluster.shown = kept
+    return clusters
+
+
 def singleton(mentions: Mentions, index: int) -> Cluster:
     """A cluster that shows this one mention."""
     guess = mentions.analysis.mentions[index].entity_type

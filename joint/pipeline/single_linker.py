@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from coref.analysis import LIKELY, Analysis
-from coref.clustering import Groups
+from coref.analysis import LIKELY, Analysis, Groups
 from el.auto.names import Name
 from el.links import Link
 from el.spotting import is_cased

@@ -7,8 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from coref.analysis import Analysis
-from coref.clustering import Groups
+from coref.analysis import Analysis, Groups
 from coref.training.losses import marginal_loss
 from el.scorer import Scorer
 from el.training.fitting import Fitting, ScorerNet, fit

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from coref.clustering import Groups
+from coref.analysis import Groups
 from el.auto.cluster_features import cluster_candidates
 from el.auto.name_candidates import NameCandidates
 from el.candidates import Candidates

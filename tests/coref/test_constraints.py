@@ -27,6 +27,7 @@ from coref.constraints.rules import Constraints
         ("William Clinton", "Bill Clinton", True),
         ("John Quincy Adams", "J. Q. Adams", True),
         ("President Reed", "Joan Reed", True),
+        ("Sergeant Reed", "Joan Reed", True),
         ("Walter Grimes Jr.", "Grimes", True),
         ("Carole King", "the woman", True),
         ("Room 12|place", "the room|place", True),
@@ -44,6 +45,14 @@ def test_a_mark_that_the_model_takes_for_a_name_has_no_traits(analysis_of):
     analysis = analysis_of("It rained[,] then.")
     analysis.mentions[0] = replace(analysis.mentions[0], kind="name", type_probability=0.5)
     assert Constraints(analysis).traits == [{}]
+
+
+@pytest.mark.parametrize("is_one_name", [False, True])
+def test_a_list_is_no_singular_name(is_one_name, analysis_of):
+    marked = "[Peru|place] won. [[Chile|place] and [Peru|place]|place plural] met."
+    analysis = analysis_of(marked, {(1, 0): 5})
+    analysis.names[analysis.mentions[1].span] = float(is_one_name)
+    assert ([0, 1] in group_mentions(analysis, "entity")) == is_one_name
 
 
 def test_a_surname_between_two_relatives_does_not_join_them(analysis_of):

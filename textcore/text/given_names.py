@@ -6,6 +6,12 @@ from pathlib import Path
 NAME_LIST = Path(__file__).with_name("given_names.txt")
 """Names with 1,000 births or more in the US Social Security Administration's records."""
 COURTESY_TITLES = frozenset("mr mrs ms miss dr prof sir".split())
+TITLES = COURTESY_TITLES | frozenset(
+    "mx professor dame rev reverend president senator sen rep gov governor mayor councillor cllr "
+    "judge justice minister chancellor captain capt gen general col colonel lt sgt sergeant "
+    "coach".split()
+)
+"""The words that stand before a surname as a given name does."""
 GENERATIONS = frozenset("jr sr ii iii iv".split())
 # Short forms that are not the start of the name that they stand for, as Tim is of Timothy.
 _NICKNAMES = {

@@ -7,13 +7,8 @@ from enum import IntEnum
 from functools import lru_cache
 
 from textcore.text.acronyms import initials, is_acronym
-from textcore.text.given_names import GENERATIONS, formal_name, same_given_name
+from textcore.text.given_names import GENERATIONS, TITLES, formal_name, same_given_name
 
-_TITLES = frozenset(
-    "mr mrs ms miss mx dr prof professor sir dame rev reverend president senator sen rep gov "
-    "governor mayor councillor cllr judge justice minister chancellor captain capt gen general "
-    "col colonel lt sgt sergeant coach".split()
-)
 _COMPANY_FORMS = frozenset(
     "inc incorporated corp corporation co company ltd limited llc plc ag gmbh sa nv".split()
 )
@@ -59,7 +54,7 @@ def words_of(name: str) -> tuple[str, ...]:
 def personal_words(name: str) -> tuple[str, ...]:
     """The words of a person's name, less the titles before it and a Jr. after it."""
     words = words_of(name)
-    while len(words) > 1 and words[0] in _TITLES:
+    while len(words) > 1 and words[0] in TITLES:
         words = words[1:]
     return words[:-1] if len(words) > 1 and words[-1] in GENERATIONS else words
 

@@ -70,6 +70,7 @@ def test_a_cluster_pools_its_names_and_checks_their_pages_against_its_pronouns(f
         ("AT&T Inc.", "AT&T"),
         ("Charles J. Babbage", "Charles Babbage"),
         ("Countess Ada Lovelace", "Ada Lovelace"),
+        ("Chief Engineer Charles Babbage", "Charles Babbage"),
         ("Qxzzt Orm", None),
         ("United Stages", None),
     ],

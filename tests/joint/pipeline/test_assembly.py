@@ -55,3 +55,8 @@ def test_a_place_is_named_after_itself_and_not_its_people():
     text, page = "Tonga, Tongans", Entity(id=1, title="Tonga", category="place")
     clusters = [cluster(*span, text=text, page=page) for span in ((0, 5), (7, 14))]
     assert [each.name for each in name_clusters(merge(text, clusters), text, None)] == ["Tonga"]
+
+
+def test_a_linked_person_is_named_without_an_office():
+    text, page = "Mayor Ann Lee", Entity(id=1, title="Ann Lee", category="person")
+    assert name_clusters([cluster(0, 13, text=text, page=page)], text, None)[0].name == "Ann Lee"

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from joint.pipeline.clusters import Cluster, form_clusters
 from joint.pipeline.linking import evidence_of, link, split_cluster
-from joint.pipeline.selection import select_mentions
+from joint.pipeline.selection import select_mentions, without_repeats
 from joint.pipeline.settings import Settings
 from joint.pipeline.text import Text
 
@@ -62,3 +64,19 @@ def test_pronouns_follow_the_name_before_them_into_its_part():
     whole = Cluster([0, 1, 2, 3, 4], [0, 1, 2])
     parts = split_cluster(whole, [0, None, 1, None, 2], referents={0: 7, 1: 9, 2: 7})
     assert parts == [Cluster([0, 1, 4], [0, 2]), Cluster([2, 3], [1])]
+
+
+def test_a_cluster_with_a_gendered_pronoun_is_no_office(read, scorers):
+    mentions, found = read("we met [Charles Babbage|person] and [he|person] spoke")
+    for entity, page in found.pages.items():
+        found.pages[entity] = replace(page, title="Mayor of Velm", category="other")
+    assert link([[0], [1]], mentions, found, scorers.pooled, Settings())[0].ranking
+    assert not link([[0, 1]], mentions, found, scorers.pooled, Settings())[0].ranking
+
+
+def test_a_name_is_shown_once_though_two_spans_hold_it(linked):
+    [cluster] = linked("we left [London|place] and [it|place] shone", [[0, 1]])
+    name, pronoun = cluster.shown
+    wide = replace(name, start=0, end=pronoun.end, core=name.span)
+    cluster.shown.append(wide)
+    assert without_repeats([cluster])[0].shown == [wide, pronoun]
