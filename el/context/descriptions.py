@@ -39,7 +39,11 @@ class Description:
 
 def noun_categories(noun: str) -> tuple[Category, ...]:
     """The categories that a singular, lower-case noun fits; none if it is not known."""
-    return categories_of(noun) or (("person",) if noun in OCCUPATIONS else ())
+    if known := categories_of(noun):
+        return known
+    if noun.endswith("maker"):
+        return ("organization", "person")
+    return ("person",) if noun in OCCUPATIONS else ()
 
 
 def description_of(text: str, span: CharSpan) -> Description:

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from coref.analysis import Analysis, Groups
 from coref.training.losses import marginal_loss
-from el.scorer import Scorer
+from el.scorer import Features, Scorer
 from el.training.fitting import Fitting, ScorerNet, fit
 from joint.pipeline.knowledge import KnownPairs, without_knowledge
 from joint.training.texts import LinkedText
@@ -69,6 +69,15 @@ def _partial_clusters(
             labelled[best] = mentions[best].role not in ("predicate", "apposition")
             ids[[at for at in spans if at != best]] = -1
     return ids, labelled
+
+
+def without_type_nouns(example: Corrections) -> Corrections:
+    """As if no page listed the noun that describes it, which is so of most nouns in real text."""
+    features = example.pairs.features
+    columns = {name: features[name] for name in features.names}
+    columns["type_noun_differs"] = columns["type_noun_differs"] + columns["type_noun_matches"]
+    columns["type_noun_matches"] = 0 * columns["type_noun_matches"]
+    return replace(example, pairs=replace(example.pairs, features=Features.of(columns)))
 
 
 def fit_corrections(examples: Sequence[Corrections], fitting: Fitting) -> Scorer:

@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
+from el.auto.other_spellings import doubtful_places
 from el.context.descriptions import OCCUPATIONS, description_of
+from el.spelling import respelt_senses
 from el.training.passages import Passage, Target, respelled
 from indexes.catalog import Entity
 from indexes.knowledge_base import KnowledgeBase
@@ -20,6 +22,7 @@ from textcore.text.spans import CharSpan
 _FAMOUS = 3e-4
 """The share of all pages that link to a name which needs no support."""
 _SAMPLE = 20_000
+_NEAR_MISSES, _TRIES = 0.1, 40
 _PLAIN_NAME = re.compile(r"[A-Z][\w'’-]+(?: [A-Z][\w'’.-]+){0,2}")
 _DESCRIBED = [
     "{name}, {a} {noun},", "{name}, {a} {noun} from {town},", "{name}, {age}, {a} {noun},",
@@ -74,9 +77,14 @@ class Namesakes:
         famous = rng.choice(self._famous)
         [obscure] = rng.choices(self._obscure, cum_weights=self._weights)
         anyone, draw = rng.choice([famous, obscure]), rng.random()
+        if rng.random() < _NEAR_MISSES and (name := self._near_miss()):
+            return respelled(sentence, place, name, replace(target, entity=None, counted=False))
         if description_of(sentence.text, CharSpan((target.start, target.end))).words:
-            stranger = famous if draw < 0.3 and not {*_nouns(famous)} & {*_nouns(host)} else obscure
-            return self._put(sentence, place, stranger, None, is_bearer=False)
+            # "Senator X" is no namesake of a politician X, however obscure.
+            stranger = famous if draw < 0.3 else obscure
+            is_alike = not set(_nouns(stranger)).isdisjoint(_nouns(host))
+            is_known = is_alike or bool(_nouns(stranger) and _nouns(host))
+            return self._put(sentence, place, stranger, None, is_alike) if is_known else sentence
         if draw < 0.4:
             noun = rng.choice(sorted(OCCUPATIONS.difference(anyone.types)))
             return self._put(sentence, place, anyone, noun, is_bearer=False)
@@ -86,6 +94,19 @@ class Namesakes:
             return self._put(sentence, place, bearer, rng.choice(_nouns(bearer) or [""]), True)
         # With nothing said of the bearer, fame decides.
         return self._put(sentence, place, anyone, None, is_bearer=anyone is famous)
+
+    def _near_miss(self) -> str | None:
+        """A made-up name that has no page, and is one letter from a name that has."""
+        lookup = self._kb.anchors.lookup_many
+        for _ in range(_TRIES):
+            first, last = map(
+                name_of, self._rng.choices(self._obscure, cum_weights=self._weights, k=2)
+            )
+            name = f"{first.split()[0]} {last.split()[-1]}"
+            is_new = not len(lookup([name]).senses.entity)
+            if is_new and respelt_senses(lookup, name, 1, doubtful_places(name)):
+                return name
+        return None
 
     def _put(
         self, sentence: Passage, place: int, page: Entity, noun: str | None, is_bearer: bool

@@ -34,9 +34,9 @@ class Sizes:
     namesakes: int
 
 
-_FOR_NAMES = Sizes(briefs=2800, stories=200, paragraphs=1400, namesakes=2000)
+_FOR_NAMES = Sizes(briefs=3300, stories=280, paragraphs=3000, namesakes=4000)
 _FOR_CLUSTERS = Sizes(briefs=700, stories=60, paragraphs=150, namesakes=350)
-_RETURNING_NAMES, _TNE_TEXTS = 900, 180
+_RETURNING_NAMES, _TNE_TEXTS = 3000, 700
 
 
 @dataclass(frozen=True)

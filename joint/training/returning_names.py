@@ -128,4 +128,6 @@ def _labelled(passage: Passage, forms: list[str], fits: bool) -> LinkedText:
     cluster_of = {at: 0 for each in names for at in range(*words.covering(CharSpan(each.span())))}
     head = words.covering(CharSpan((anaphor.start, anaphor.end)))[1] - 1
     cluster_of[head] = 0 if fits else 1
-    return LinkedText(words=words, cluster_of_head=cluster_of, anaphors=frozenset([head]))
+    return LinkedText(
+        words=words, cluster_of_head=cluster_of, anaphors=frozenset([head]), is_made=True
+    )

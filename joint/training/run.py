@@ -26,7 +26,7 @@ from joint.pipeline.models import CONTEXT, SCORER_KIND, Models, Scorers
 from joint.pipeline.name_finding import find_names
 from joint.pipeline.settings import Settings
 from joint.pipeline.text import Text
-from joint.training.corrections import corrections_of, fit_corrections
+from joint.training.corrections import corrections_of, fit_corrections, without_type_nouns
 from joint.training.kb_view import RandomViews
 from joint.training.local import train_local
 from joint.training.recipe import Recipe
@@ -38,6 +38,8 @@ from textcore.training.loop import Schedule
 _BATCH_WORDS = 8000
 _UNLINKED_CONCEPT = 0.25
 """The weight of a common noun that no editor linked, and that one might have."""
+_HIDDEN_TYPE_NOUNS = 0.7
+"""Of the made texts, whose nouns mostly come from the page itself."""
 _POOLED = Fitting(
     hidden=[48], batch=16, schedule=Schedule(epochs=12, learning_rate=4e-3, weight_decay=0.3)
 )
@@ -110,7 +112,9 @@ def train_scorers(cases: Sequence[Case], local: Scorer) -> Scorers:
             found = case.found.scored(local)
             clusters = link(case.groups, case.mentions, found, pooled, Settings())
             pairs = known_pairs(clusters, case.mentions, found)
-            corrections += corrections_of(case.text, case.mentions.analysis, case.groups, pairs)
+            own = corrections_of(case.text, case.mentions.analysis, case.groups, pairs)
+            is_hidden = case.text.is_made and rng.random() < _HIDDEN_TYPE_NOUNS
+            corrections += map(without_type_nouns, own) if is_hidden else own
     return Scorers(local=local, pooled=pooled, knowledge=fit_corrections(corrections, _KNOWLEDGE))
 
 

@@ -30,6 +30,8 @@ class LinkedText:
     """Where only some coreference is known: the cluster of each known mention's head."""
     anaphors: frozenset[int] = frozenset()
     """Those of the heads whose antecedents are all known."""
+    is_made: bool = False
+    """Whether its anaphor was put in for a name."""
 
     @classmethod
     def of(cls, passage: Passage, kb: KnowledgeBase) -> "LinkedText":
