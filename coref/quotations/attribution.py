@@ -6,7 +6,8 @@ from statistics import median
 from typing import Literal
 
 from coref.mentions import FoundMention
-from coref.quotations.narration import Narration
+from coref.quotations.narration import Narration, is_agent
+from coref.quotations.verbs import SPEECH_NOUNS
 from coref.quotes import is_closed
 from textcore.text.spans import WordSpan
 
@@ -44,6 +45,9 @@ def attribute_quotes(narration: Narration) -> list[Quotation]:
     for previous, quotation in zip([None, *quotations], quotations, strict=False):
         if previous and _is_interrupted(narration, previous, quotation):
             quotation.resumes = True
+        elif _names_an_utterance(narration, quotation):
+            quotation.speaker, quotation.clue = _possessor(narration, quotation), "tag before"
+            continue
         elif speaker := _tag_after(narration, quotation):
             quotation.speaker, quotation.clue = narration.owner_of(speaker), "tag after"
         elif speaker := _tag_before(narration, quotation):
@@ -117,6 +121,19 @@ def _is_whole(narration: Narration, span: WordSpan) -> bool:
     return narration.reports_speech(start - 1) or narration.forms[end - 2] in ("?", "!")
 
 
+def _names_an_utterance(narration: Narration, quotation: Quotation) -> bool:
+    """True in `Kim attacked Lee's "no tax" remark`, where the sentence's subject is no speaker."""
+    end = quotation.span[1]
+    return not quotation.is_whole and not SPEECH_NOUNS.isdisjoint(narration.forms[end : end + 1])
+
+
+def _possessor(narration: Narration, quotation: Quotation) -> FoundMention | None:
+    start = quotation.span[0]
+    before = narration.mentions_from(narration.lead_in(start), start)
+    owners = (m for m in before if m.role == "possessor" and start - 1 <= m.span[1] <= start)
+    return next(owners, None)
+
+
 def _tag_after(narration: Narration, quotation: Quotation) -> FoundMention | None:
     """The speaker in `"...," Lee said`, `"...," said Lee` or `"...," according to Lee`."""
     forms, at = narration.forms, quotation.span[1]
@@ -162,7 +179,9 @@ def _tag_before(narration: Narration, quotation: Quotation) -> FoundMention | No
     introduced = start > 0 and narration.forms[start - 1] in (":", ",", "--")
     first = narration.lead_in(start - introduced)
     for verb in reversed(range(first, start)):
-        if narration.reports_speech(verb) and not _only_names(narration, verb, start):
+        if narration.reports_speech(verb):
+            if _only_names(narration, verb, start):
+                return None
             if verb == first and (inverted := narration.phrase_at(verb + 1, start)):
                 return (
                     narration.speaker_of_verb(verb)
@@ -172,7 +191,8 @@ def _tag_before(narration: Narration, quotation: Quotation) -> FoundMention | No
             return narration.speaker_of_verb(verb)
     if introduced and quotation.is_whole:
         subjects = narration.subjects(first, start)
-        return next(filter(narration.can_speak, subjects), None)
+        bodies = [each for each in subjects if is_agent(each) and narration.forms[start - 1] == ":"]
+        return next(filter(narration.can_speak, subjects), next(iter(bodies), None))
     return None
 
 
@@ -219,8 +239,8 @@ def _source(
         return None
     first = narration.lead_in(start)
     subjects = narration.subjects(first, start)
-    # One who says "I" outside the marks is telling a story, and may be quoting anyone.
-    if any(narration.forms[each.head] in ("i", "we", "you") for each in subjects):
+    # One who tells a story may be quoting anyone.
+    if narration.says_i(narration.lead_in(max(start - 1, 0)), start):
         return None
     if subjects and narration.can_speak(subjects[0]):
         return narration.owner_of(subjects[0])

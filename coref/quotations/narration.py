@@ -18,6 +18,10 @@ _RELATIVES = ("who", "which")
 _BEFORE_LIKE = frozenset("am 'm ’m is 's ’s are 're ’re was were go goes went".split())
 
 
+def is_agent(mention: FoundMention) -> bool:
+    return mention.entity_type in ("person", "organization")
+
+
 class Narration:
     """`tags` are Penn Treebank tags. Without them only the verbs of speech count as verbs."""
 
@@ -115,7 +119,12 @@ class Narration:
         if forms[verb].endswith("ing") or forms[before - 1] in ("and", "but"):
             # "Lee said that it failed, calling it ..." is Lee's, and "with Kim calling it" Kim's.
             own = self._phrase_before(first, before)
-            if own and forms[own.span[0] - 1] == "with" and forms[before - 1] != ",":
+            if (
+                own
+                and forms[own.span[0] - 1] in ("with", "of")
+                and is_agent(own)
+                and forms[before - 1] != ","
+            ):
                 return own
             return self.main_subject(first, verb)
         subjects = self.subjects(first, verb)
@@ -129,7 +138,7 @@ class Narration:
 
     def owner_of(self, mention: FoundMention) -> FoundMention:
         """Ann for "Ann's voice" and for "the mayor, Ann,"; any other mention itself."""
-        if mention.entity_type in ("person", "organization"):
+        if is_agent(mention):
             return self._name_beside(mention) or mention
         inside = self.mentions_from(mention.span[0], mention.head)
         owners = (m for m in inside if m.role == "possessor" and self.can_speak(m))
@@ -139,12 +148,19 @@ class Narration:
         """Whether it is one person."""
         if pronoun := pronoun_of(self.words.forms[mention.head]):
             return pronoun.family in ("i", "he", "she")
-        return mention.entity_type == "person" and mention.number != "plural"
+        is_nobody = self.forms[mention.span[0]] in ("nobody", "no")
+        return mention.entity_type == "person" and mention.number != "plural" and not is_nobody
 
     def main_subject(self, first: int, verb: int) -> FoundMention | None:
         subjects = self.subjects(first, verb)
-        agents = (m for m in subjects if m.entity_type in ("person", "organization"))
-        return next(agents, next(iter(subjects), None))
+        return next(filter(is_agent, subjects), next(iter(subjects), None))
+
+    def says_i(self, start: int, end: int) -> bool:
+        """Whether a range has "I" or "we" outside quotations, as a story that someone tells has."""
+        found = (
+            pronoun_of(self.words.forms[at]) for at in range(start, end) if not self.quoted[at]
+        )
+        return any(pronoun and pronoun.person == 1 for pronoun in found)
 
     def _opens_speech(self, like: int) -> bool:
         """True in `she was like, "No"`, and not in `it was like "magic"`."""

@@ -7,9 +7,11 @@ _REGULAR = """accuse acknowledge add admit advise agree allege announce answer a
     groan growl hail inquire insist interrupt joke label lament maintain murmur mutter note observe
     plead pledge post point praise predict proclaim promise protest recall rejoin remark repeat
     reply report respond retort rule scream shout sigh stammer state stress suggest talk testify
-    thank threaten tweet urge vow warn whisper yell"""
+    thank threaten tweet urge vow warn whisper yell commend decry deem laud opine recount tout"""
 _IRREGULAR = """say says said saying tell tells told telling write writes wrote written writing
-    admitted admitting begged begging labelled labelling spoke swore quipped read reads according"""
+    admitted admitting begged begging labelled labelling spoke swore quipped read reads according
+    concurred dubbed referred referring refers slammed termed"""
+SPEECH_NOUNS = frozenset("claim comment comments remark remarks speech statement tweet".split())
 
 
 def _inflections(verb: str) -> list[str]:

@@ -4,6 +4,7 @@ from coref.analysis import Analysis
 from indexes.catalog import Entity
 from joint.document import Mention
 from joint.pipeline.clusters import Cluster
+from textcore.text.given_names import TITLES
 from textcore.text.layout.turns import is_name
 
 
@@ -37,5 +38,6 @@ def _is_adjective(mention: Mention, analysis: Analysis) -> bool:
 
 
 def _merit_as_name(name: str) -> tuple[bool, int, bool]:
-    """One that ends in a capitalised word, then the fullest, and not a headline's capitals."""
-    return not name.rpartition(" ")[2].islower(), len(name), not name.isupper()
+    """One that ends in no common noun or title, then the fullest, and not a headline's capitals."""
+    last = name.rpartition(" ")[2]
+    return not last.islower() and last.lower() not in TITLES, len(name), not name.isupper()

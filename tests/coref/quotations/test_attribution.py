@@ -9,15 +9,15 @@ from coref.quotations import Narration, attribute_quotes, follow_dialogue
 from textcore.text.words import split_words
 
 VERBS = "said asked told laughed turned frowned left was came replied saw".split()
-ROLES = {"~": "other", ">": "object", "=": "apposition"}
+ROLES = {"~": "other", ">": "object", "=": "apposition", "^": "possessor"}
 
 
 def speakers(markup):
-    text = re.sub(r"[\[\]~*>=]", "", markup)
+    text = re.sub(r"[\[\]~*>=^]", "", markup)
     words = split_words(text)
     mentions = []
-    for found in re.finditer(r"\[([~*>=]*)(.*?)\]", markup):
-        start = len(re.sub(r"[\[\]~*>=]", "", markup[: found.start()]))
+    for found in re.finditer(r"\[([~*>=^]*)(.*?)\]", markup):
+        start = len(re.sub(r"[\[\]~*>=^]", "", markup[: found.start()]))
         span = words.covering((start, start + len(found[2])))
         kind = "name" if found[2].istitle() else "nominal"
         entity_type = "organization" if "*" in found[1] else "person"
@@ -45,6 +45,7 @@ NEWS = {
     '[Bo] said: "Guilty." [Ann] said: "Not so."': "Bo Ann",
     '[Bo] left the court.\n\n"I will get even with them all."': "-",
     '[Ann] saw the film "Life of Pi" twice.': "",
+    '[Ann] said [she] took a drug called "ice".': "",
     '[Ann] took a drug called "ice".': "",
     '[Ann] says that the term "ice" is old.': "",
     '[Ann] showed a plan called "Clean Air Now" today.': "",
@@ -57,6 +58,12 @@ NEWS = {
     '[~Ann], [=the mayor], wrote "We mourn."': "Ann",
     '[~Ann], on deck when [*the wave] came, said: "It hurt."': "Ann",
     '[Ann], when [Bo] left, said: "Good."': "Ann",
+    """[Ann] blamed [^Bo]'s "no new taxes" remark.""": "Bo",
+    '[Ann] blamed the "no new taxes" remark.': "",
+    '[Ann] said [Bo] referred to it as "a farce".': "Bo",
+    '[Ann] told of [~Bo] calling her "a fraud".': "Bo",
+    '[Ann] saw me. "You are not wanted here any more."': "-",
+    '[*Acme] left a note: "We are closed for good."': "Acme",
     '[Ann] chose "to play the parts that I love most".': "Ann",
 }
 FICTION = {

@@ -60,3 +60,9 @@ def test_a_place_is_named_after_itself_and_not_its_people():
 def test_a_linked_person_is_named_without_an_office():
     text, page = "Mayor Ann Lee", Entity(id=1, title="Ann Lee", category="person")
     assert name_clusters([cluster(0, 13, text=text, page=page)], text, None)[0].name == "Ann Lee"
+
+
+def test_a_name_beats_a_longer_title():
+    text = "Ann Lee, Information Minister"
+    shown = [new_mention(text, span, "name") for span in ((0, 7), (9, 29))]
+    assert name_clusters([Cluster(shown=shown)], text, None)[0].name == "Ann Lee"
