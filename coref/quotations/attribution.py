@@ -17,6 +17,7 @@ _SHORT_LINE = 14
 _SCARE_QUOTE_WORDS = 6
 """With its marks. A phrase no longer than this is a quotation only if someone says it."""
 _PAUSES = frozenset([",", "--", "—", "–", "-", ";"])
+_NAMING = frozenset(["called", "dubbed", "labelled", "labeled", "termed"])
 _METALANGUAGE = frozenset(["term", "word", "phrase", "name", "title"])
 
 
@@ -200,7 +201,7 @@ def _only_names(narration: Narration, verb: int, start: int) -> bool:
     """True of `a drug called "ice"`, and of `Lee says that the term "ice"`."""
     if narration.forms[start - 1] in _METALANGUAGE:
         return True
-    return verb + 1 == start and narration.forms[verb] in ("called", "labelled", "labeled")
+    return verb + 1 == start and narration.forms[verb] in _NAMING
 
 
 def _is_interrupted(narration: Narration, previous: Quotation, this: Quotation) -> bool:
