@@ -6,6 +6,7 @@ from dataclasses import replace
 from coref.analysis import Analysis
 from coref.confidence import chain_probabilities
 from coref.gender import stated_gender
+from coref.pronouns import pronoun_of
 from joint.document import Mention
 from joint.pipeline.clusters import Cluster
 from joint.pipeline.heads import Heads
@@ -13,7 +14,7 @@ from textcore.text.acronyms import is_acronym
 from textcore.text.spans import CharSpan
 
 _WORD = re.compile(r"\w+")
-_DOUBT_OF_DESCRIPTIONS = 1.5
+_DOUBT_OF_DESCRIPTIONS, _DOUBT_OF_THINGS = 1.5, 2.0
 _NAME = ""
 """The wording of the mentions that bear their cluster's name."""
 
@@ -50,7 +51,7 @@ def _rate(
             if wording != _NAME or not has_name:
                 latest[wording] = mention
         elif others := [
-            (_calibrated(chance, latest[each].kind == "name"), latest[each].span)
+            (_calibrated(chance, mention, latest[each].kind == "name"), latest[each].span)
             for each, chance in chances.items()
             if each in latest
         ]:
@@ -58,15 +59,17 @@ def _rate(
             cluster.antecedents[mention.span] = span, chance
         if mention.confidence is None:
             mention = replace(
-                mention, confidence=_calibrated(chances.get(_NAME, 0), bool(has_name))
+                mention, confidence=_calibrated(chances.get(_NAME, 0), mention, bool(has_name))
             )
         rated.append(mention)
     cluster.shown = rated
 
 
-def _calibrated(chance: float, ends_in_name: bool) -> float:
-    """On GUM's and LitBank's dev sets, a chain to a description is wrong twice as often."""
-    return round(chance if ends_in_name else chance**_DOUBT_OF_DESCRIPTIONS, 2)
+def _calibrated(chance: float, mention: Mention, ends_in_name: bool) -> float:
+    """On dev texts, a chain to a description, or from "it" or "they", is wrong more often."""
+    pronoun = pronoun_of(mention.text)
+    doubt = _DOUBT_OF_THINGS if pronoun and pronoun.family in ("it", "they") else 1
+    return round(chance ** (doubt * (1 if ends_in_name else _DOUBT_OF_DESCRIPTIONS)), 2)
 
 
 def _wordings(cluster: Cluster) -> dict[CharSpan, str]:
