@@ -107,6 +107,10 @@ class Catalog:
         query = "SELECT * FROM entities WHERE id IN (SELECT value FROM json_each(?))"
         return {row["id"]: self._entity(row) for row in self._query(query, json.dumps(ids))}
 
+    def ids_in_category(self, category: str, below: int) -> list[int]:
+        query = "SELECT id FROM entities WHERE id < ? AND category = ?"
+        return [row[0] for row in self._query(query, str(below), category)]
+
     def find_article(self, title: str) -> int | None:
         return self._find("SELECT id FROM entities WHERE title = ?", self._stored_form(title))
 

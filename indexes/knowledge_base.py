@@ -55,6 +55,15 @@ class KnowledgeBase:
             self._own.get(each) or upgrade_entity(stored[each], self.manifest) for each in wanted
         ]
 
+    def best_known(self, category: str, among: int) -> list[Entity]:
+        """Those of the `among` most linked entities that are of this category, in order."""
+        among = min(among, self.wiki_size)
+        ids: Iterable[int] = range(among)
+        if self.manifest.format_version > 1:  # format 1 stores no categories
+            amended = (each for each in self._own if each < among)
+            ids = sorted({*self._catalog.ids_in_category(category, among), *amended})
+        return [entity for entity in self.entities(ids) if entity.category == category]
+
     def find_title(self, title: str) -> int | None:
         """The entity with this title, or the one that it redirects to."""
         found = self._own_titles.get(title)

@@ -1,6 +1,7 @@
 """Where the models run."""
 
 import os
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
@@ -39,14 +40,18 @@ def resolve_device(device: str) -> str:
     return device
 
 
-def open_session(model: Path | bytes) -> Any:
-    """An ONNX Runtime session on the CPU."""
+def open_session(model: Path | bytes, weights: Mapping[str, Any] | None = None) -> Any:
+    """An ONNX Runtime session on the CPU. `weights` are arrays that the graph marks as external."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = thread_count()
     # Spinning threads would hold the cores that torch needs between two calls.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    if weights:
+        arrays = [array.copy(order="C") for array in weights.values()]
+        values = [*map(onnxruntime.OrtValue.ortvalue_from_numpy, arrays)]
+        options.add_external_initializers([*weights], values)
     return onnxruntime.InferenceSession(
         model,
         options,

@@ -8,7 +8,8 @@ import os
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any
 
@@ -79,3 +80,16 @@ def atomic_path(path: Path) -> Iterator[Path]:
 def cache_dir() -> Path:
     """Where unpacked and converted files live: `$COREFLINK_CACHE`, else the user's cache."""
     return Path(os.environ.get("COREFLINK_CACHE") or user_cache_path("coreflink"))
+
+
+def cached_bytes(key: str, make: Callable[[], bytes]) -> bytes:
+    """What `make` gives, kept in the cache if it can be written. A damaged copy is made again."""
+    path = cache_dir() / "made" / sha256(key.encode()).hexdigest()[:16]
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if sha256(stored[32:]).digest() == stored[:32]:
+            return stored[32:]
+    content = make()
+    with suppress(OSError), atomic_path(path) as scratch:
+        scratch.write_bytes(sha256(content).digest() + content)
+    return content

@@ -9,6 +9,7 @@ import numpy as np
 
 from textcore.devices import open_session
 from textcore.encoder.int8 import FUSED_DOMAIN, quantize
+from textcore.files import cached_bytes
 
 
 class Int8Linear:
@@ -45,14 +46,28 @@ class BiLstm:
 
 def _session(kind: str, inputs: list[np.ndarray | None], domain: str, **settings: Any) -> Any:
     """`inputs` are those after `x`. None leaves an optional one out."""
-    from onnx import TensorProto, helper, numpy_helper
-
-    given = {f"input{at}": each for at, each in enumerate(inputs) if each is not None}
     names = ["" if each is None else f"input{at}" for at, each in enumerate(inputs)]
-    node = helper.make_node(kind, ["x", *names], ["y"], domain=domain, **settings)
-    x, y = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in "xy")
-    constants = [numpy_helper.from_array(array, name) for name, array in given.items()]
-    graph = helper.make_graph([node], kind, x, y, constants)
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED_DOMAIN, 1)]
-    model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
-    return open_session(model.SerializeToString())
+    weights = {name: each for name, each in zip(names, inputs, strict=True) if each is not None}
+
+    def write_graph() -> bytes:
+        from onnx import StringStringEntryProto, TensorProto, helper
+
+        node = helper.make_node(kind, ["x", *names], ["y"], domain=domain, **settings)
+        x, y = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in "xy")
+        slots = [
+            TensorProto(
+                name=name,
+                dims=array.shape,
+                data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
+                data_location=TensorProto.EXTERNAL,
+                external_data=[StringStringEntryProto(key="location", value=name)],
+            )
+            for name, array in weights.items()
+        ]
+        graph = helper.make_graph([node], kind, x, y, slots)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED_DOMAIN, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+
+    # Importing onnx takes longer than loading the ranker, so the graph is kept, less its weights.
+    shapes = {name: (array.shape, array.dtype.str) for name, array in weights.items()}
+    return open_session(cached_bytes(repr((kind, shapes, settings)), write_graph), weights)

@@ -129,8 +129,8 @@ class Narration:
             return self.main_subject(first, verb)
         subjects = self.subjects(first, verb)
         # In "Lee, when he left, said" the nearest subject has a verb of its own.
-        own = range(subjects[-1].span[1] if subjects else first, before - 1)
-        if forms[before - 1] == "," and any(map(self.is_verb, own)):
+        between = range(subjects[-1].span[1] if subjects else first, before - 1)
+        if forms[before - 1] == "," and any(map(self.is_verb, between)):
             return self._before_aside(first, before - 1) or next(iter(subjects[:-1]), None)
         if subjects:
             return subjects[-1]

@@ -36,11 +36,8 @@ class Surnames:
     @cached_property
     def _index(self) -> dict[str, list[int]]:
         index = defaultdict(list)
-        for page in self._kb.entities(range(min(_BEST_KNOWN, self._kb.wiki_size))):
-            if (
-                page.category == "person"
-                and len((title := Spelling.of_title(page.title)).words) > 1
-            ):
+        for page in self._kb.best_known("person", _BEST_KNOWN):
+            if len((title := Spelling.of_title(page.title)).words) > 1:
                 index[title.last_word].append(page.id)
         return index
 

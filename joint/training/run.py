@@ -26,7 +26,12 @@ from joint.pipeline.models import CONTEXT, SCORER_KIND, Models, Scorers
 from joint.pipeline.name_finding import find_names
 from joint.pipeline.settings import Settings
 from joint.pipeline.text import Text
-from joint.training.corrections import corrections_of, fit_corrections, without_type_nouns
+from joint.training.corrections import (
+    Corrections,
+    corrections_of,
+    fit_corrections,
+    without_type_nouns,
+)
 from joint.training.kb_view import RandomViews
 from joint.training.local import train_local
 from joint.training.recipe import Recipe
@@ -106,7 +111,7 @@ def train_scorers(cases: Sequence[Case], local: Scorer) -> Scorers:
         examples.append(_choices(case, [each.names for each in clusters], *rows))
     pooled = fit_choices(examples, _POOLED)
 
-    corrections = []
+    corrections: list[Corrections] = []
     for case in cases:
         if case.text.document or case.text.anaphors:
             found = case.found.scored(local)

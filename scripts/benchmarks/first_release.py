@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from compileall import compile_dir
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
@@ -67,5 +68,7 @@ def _using(checkout: Path, cache: Path) -> Iterator[None]:
     """A Python process that starts in a checkout imports from it."""
     os.environ |= dict.fromkeys(["COREFLINK_THREADS", "OMP_NUM_THREADS"], "1")
     os.environ |= {"COREFLINK_CACHE": str(cache), "PYTHONPATH": str(checkout)}
+    for package in ("textcore", "indexes", "el", "kb_build", "coref", "joint"):
+        compile_dir(checkout / package, quiet=1)  # as an install does
     with chdir(checkout):
         yield

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from ml_dtypes import bfloat16
 from safetensors.numpy import load_file
 
 from textcore.errors import CoreflinkError
@@ -60,6 +59,8 @@ def read_shape(folder: Path) -> BertShape:
 
 def read_weights(folder: Path) -> Tensors:
     """The embeddings and layers in fp32, without any task head."""
+    from ml_dtypes import bfloat16  # takes half a second, and a converted encoder does without
+
     weights = {}
     for name, tensor in load_file(folder / "model.safetensors").items():
         name = name.removeprefix("bert.").removeprefix("roberta.").removeprefix("distilbert.")

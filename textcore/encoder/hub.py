@@ -24,9 +24,17 @@ def model_folder(name: str) -> Path:
         if (folder / "config.json").is_file():
             return _complete(folder)
 
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
     revision, size = _PINNED.get(name, (None, None))
+    if revision:
+        # The cache's layout is documented, and the client that reads it is slow to import.
+        folder = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", revision)
+        if all((folder / file).is_file() for file in _FILES):
+            return folder
+
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     try:
         cached = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
     except ValueError:
