@@ -6,12 +6,15 @@ import mmap
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
 
+import indexed_bzip2
 from lxml import etree
 
 from kb_build.site import Site
@@ -24,7 +27,9 @@ MAX_STREAM_BYTES = 16 << 20
 
 _STREAM_START = re.compile(rb"BZh[1-9]1AY&SY")
 _PAGE, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
-_OPENERS: dict[bytes, Any] = {b"BZ": bz2.open, b"\x1f\x8b": gzip.open}
+_LAST_STREAM = b"\0"
+_open_bz2 = partial(indexed_bzip2.open, parallelization=1)  # several times as fast as bz2
+_OPENERS: dict[bytes, Any] = {b"BZ": _open_bz2, b"\x1f\x8b": gzip.open}
 
 
 class DumpError(CoreflinkError):
@@ -114,15 +119,12 @@ def read_chunk(chunk: Chunk) -> bytes:
 
 
 def _decompress_streams(data: bytes) -> bytes:
-    """As `bz2.decompress`, which would take a damaged later stream for padding and drop it."""
-    streams = []
-    while data:
-        decompressor = bz2.BZ2Decompressor()
-        streams.append(decompressor.decompress(data))
-        if not decompressor.eof:
-            raise EOFError("a bz2 stream is cut short")
-        data = decompressor.unused_data
-    return b"".join(streams)
+    # A decoder takes a stream whose header is damaged for padding, and stops there with no error.
+    with _open_bz2(BytesIO(data + bz2.compress(_LAST_STREAM))) as streams:
+        xml = streams.read()
+    if not xml.endswith(_LAST_STREAM):
+        raise EOFError("a bz2 stream has no header")
+    return xml.removesuffix(_LAST_STREAM)
 
 
 def _check_ending(path: Path, xml: bytes) -> None:
@@ -134,15 +136,16 @@ def _check_ending(path: Path, xml: bytes) -> None:
 def _open_dump(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """The file itself, and its XML. The first bytes tell the compression, whatever the name."""
     with path.open("rb") as file, _reporting_damage(path):
-        opener = _OPENERS.get(file.peek(2)[:2])
-        yield file, opener(file) if opener else file
+        opener = _OPENERS.get(file.peek(2)[:2], nullcontext)
+        with opener(file) as xml:
+            yield file, xml
 
 
 @contextmanager
 def _reporting_damage(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, RuntimeError, ValueError) as error:
         if getattr(error, "errno", None):
             raise
         raise _damaged(path, str(error)) from None
