@@ -1,10 +1,10 @@
 """A parsed chunk on disk. Every later stage reads these, and none reads the dump again."""
 
-import gzip
 from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
+from isal import igzip
 from numpy.typing import NDArray
 
 from kb_build.tables import open_tables
@@ -67,7 +67,7 @@ class Part:
             tables.save("links", "FROM link_rows")
         rows.unlink()
         prose = orjson.dumps(list(texts.items()))
-        (self.folder / "prose.json.gz").write_bytes(gzip.compress(prose, compresslevel=1))
+        (self.folder / "prose.json.gz").write_bytes(igzip.compress(prose, compresslevel=1))
         with atomic_path(self.folder / "skipped.json") as path:
             path.write_bytes(orjson.dumps(skipped))
 
@@ -76,4 +76,4 @@ class Part:
 
     def read_texts(self) -> dict[int, str]:
         """The prose of each page that has a link in it."""
-        return dict(orjson.loads(gzip.decompress((self.folder / "prose.json.gz").read_bytes())))
+        return dict(orjson.loads(igzip.decompress((self.folder / "prose.json.gz").read_bytes())))
