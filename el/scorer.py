@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,8 @@ class Features:
 
     @classmethod
     def of(cls, columns: Mapping[str, ArrayLike]) -> "Features":
-        arrays = [np.asarray(column, np.float32) for column in columns.values()]
-        return cls(tuple(columns), np.stack(np.broadcast_arrays(*arrays), axis=-1))
+        """Each column has one value a row."""
+        return cls(tuple(columns), np.array([*columns.values()], np.float32).T)
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         return self.values[..., self.names.index(name)]
@@ -44,9 +45,9 @@ class Scorer:
     def __call__(self, features: Features) -> NDArray[np.float32]:
         """A logit for each row. Features are read by name, so a saved scorer outlives new ones."""
         tensors = self.tensors
-        columns = [features.names.index(name) for name in self.features]
+        columns = _places(self.features, features.names)
         hidden = x = (features.values[..., columns] - tensors["mean"]) / tensors["spread"]
-        *inner, last = sorted(key.removesuffix("bias") for key in tensors if key.endswith("bias"))
+        *inner, last = self._layers
         for layer in inner:
             hidden = (hidden @ tensors[layer + "weight"].T + tensors[layer + "bias"]).clip(0)
         logits = hidden @ tensors[last + "weight"][0] + x @ tensors["direct"]
@@ -56,3 +57,12 @@ class Scorer:
         """A softmax over each owner's rows and NIL, whose logit is 0."""
         odds = np.exp(self(features).clip(max=30), dtype=np.float64)
         return odds / (1 + np.bincount(owner, odds)[owner])
+
+    @cached_property
+    def _layers(self) -> list[str]:
+        return sorted(key.removesuffix("bias") for key in self.tensors if key.endswith("bias"))
+
+
+@cache
+def _places(wanted: tuple[str, ...], names: tuple[str, ...]) -> NDArray[np.intp]:
+    return np.array([names.index(name) for name in wanted], np.intp)

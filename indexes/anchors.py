@@ -215,15 +215,17 @@ class AnchorDictionary:
         return self._alias_keys.take(self._alias_keys.searchsorted(keys), mode="clip") == keys
 
     def _contains(self, keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
+        return (self._keys.take(self._places(keys), mode="clip") == keys) | self._is_alias(keys)
+
+    def _places(self, keys: NDArray[np.uint64]) -> NDArray[np.intp]:
         # Searches in ascending order share most of their path, which a large KB needs to stay fast.
-        order, found = keys.argsort(), np.empty(len(keys), np.bool_)
-        ascending = keys[order]
-        found[order] = self._keys.take(self._keys.searchsorted(ascending), mode="clip") == ascending
-        return found | self._is_alias(keys)
+        order, places = keys.argsort(), np.empty(len(keys), np.intp)
+        places[order] = self._keys.searchsorted(keys[order])
+        return places
 
     def _records(self, keys: NDArray[np.uint64]) -> NDArray:
         """Each key's stored counts, or zeros."""
-        rows, records = self._keys.searchsorted(keys), np.zeros(len(keys), self._anchors.dtype)
+        rows, records = self._places(keys), np.zeros(len(keys), self._anchors.dtype)
         known = self._keys.take(rows, mode="clip") == keys
         records[known] = self._anchors.take(rows[known])
         return records

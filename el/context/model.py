@@ -63,17 +63,19 @@ class ContextModel:
     def pages(self, inputs: PageInputs) -> Vectors:
         """[pages, 2, width]: what contexts are compared with, and what descriptions are."""
         bags = [*map(self._bag, (inputs.title, inputs.traits, inputs.definition))]
-        keys = self._net("page", [*bags, inputs.vector])
-        return keys.reshape(len(keys), 2, keys.shape[1] // 2)
+        # One product a page, so that its keys do not depend on which others are asked for.
+        keys = self._net("page", [each[:, None] for each in (*bags, inputs.vector)])
+        return keys.reshape(len(keys), 2, keys.shape[-1] // 2)
 
     def _bag(self, ids: Ids) -> Vectors:
         """The sum of the words' vectors, over the root of their number."""
         counts = (ids > 0).sum(axis=1, keepdims=True, dtype=np.float32).clip(min=1)
-        return self.tensors["words.weight"][ids].sum(axis=1) / np.sqrt(counts)
+        return self.tensors["words.weight"].take(ids.T, axis=0).sum(axis=0) / np.sqrt(counts)
 
     def _net(self, name: str, inputs: list) -> Vectors:
         weights = self.tensors
-        hidden = np.hstack(inputs) @ weights[f"{name}.0.weight"].T + weights[f"{name}.0.bias"]
+        joined = np.concatenate(inputs, axis=-1)
+        hidden = joined @ weights[f"{name}.0.weight"].T + weights[f"{name}.0.bias"]
         return hidden.clip(0) @ weights[f"{name}.2.weight"].T + weights[f"{name}.2.bias"]
 
 
@@ -90,14 +92,17 @@ class ContextReader:
         """[pages, 2, width], as `ContextModel.pages`."""
         known = self._keys = self._keys if len(self._keys) < _REMEMBERED else {}
         new = {page.id: page for page in pages if page.id not in known}
-        for page, vector in zip(new.values(), vectors_of(self._stored, [*new]), strict=True):
-            # One at a time, so that a result does not depend on what else was asked for.
-            known[page.id] = self.model.pages(self.model.vocabulary.pages([page], vector[None]))[0]
+        if new:
+            vectors = vectors_of(self._stored, [*new])
+            keys = self.model.pages(self.model.vocabulary.pages([*new.values()], vectors))
+            known.update(zip(new, keys, strict=True))
         width = len(self.model.tensors["context.2.bias"])
         return np.array([known[page.id] for page in pages], np.float32).reshape(-1, 2, width)
 
     def description_fit(self, phrases: Sequence[str], pages: Sequence[Entity]) -> NDArray:
         """How well each phrase describes the page beside it; 0 for an empty phrase."""
+        if not any(phrases):
+            return np.zeros(len(phrases), np.float32)
         row_of = {phrase: row for row, phrase in enumerate(dict.fromkeys(phrases))}
         vectors = self.model.descriptions(row_of)[[row_of[phrase] for phrase in phrases]]
         return np.einsum("ij,ij->i", vectors, self.keys(pages)[:, 1])

@@ -40,13 +40,16 @@ def add_knowledge(
     The correction is f(context, knowledge) - f(context, 0): no knowledge, no change.
     """
     analysis, pairs = mentions.analysis, known_pairs(clusters, mentions, found)
+    if not len(pairs.anaphor):
+        return analysis
     correction, plain = np.zeros_like(analysis.scores), without_knowledge(pairs.features)
     correction[pairs.anaphor, pairs.column] = scorer(pairs.features) - scorer(plain)
     return analysis.corrected(correction)
 
 
 def without_knowledge(features: Features) -> Features:
-    return replace(features, values=features.values * np.isin(features.names, CONTEXT_FEATURES))
+    is_context = [name in CONTEXT_FEATURES for name in features.names]
+    return replace(features, values=features.values * np.array(is_context))
 
 
 def mark_joined(clusters: Sequence[Cluster], uninformed: Groups) -> list[Cluster]:
@@ -89,10 +92,11 @@ def known_pairs(clusters: Sequence[Cluster], text: Mentions, found: NameCandidat
     starts = np.array([mention.span[0] for mention in mentions], float)
     listed = found.listed
     pairs = list(zip(i.tolist(), j.tolist(), strict=True))
-    scores = analysis.scores[i, column]
+    theirs, mine = page.astype(int).tolist(), own_page.astype(int).tolist()
+    scores, best = analysis.scores[i, column], analysis.scores.max(axis=1)[i]
     columns = {
         "base_score": scores.clip(-8, 8) / 4,
-        "behind_best": (scores - analysis.scores.max(axis=1)[i]).clip(-8) / 4,
+        "behind_best": (scores - best).clip(-8) / 4,
         "anaphor_is_name": is_name[i],
         "anaphor_is_pronoun": is_pronoun[i],
         "antecedent_is_name": is_name[j],
@@ -102,15 +106,15 @@ def known_pairs(clusters: Sequence[Cluster], text: Mentions, found: NameCandidat
         "plural_anaphor": plural[i],
         "definite_anaphor": definite[i],
         "antecedent_is_subject": subject[j],
-        "best_score": analysis.scores.max(axis=1)[i].clip(-8, 8) / 4,
+        "best_score": best.clip(-8, 8) / 4,
         "anaphor_has_page": own_sure[i],
         "antecedent_has_page": sure[j],
-        "same_page": sure[j] * [own[a].get(page[b], 0) for a, b in pairs],
+        "same_page": sure[j] * [own[a].get(theirs[b], 0) for a, b in pairs],
         "same_own_page": own_sure[i] * own_sure[j] * (own_page[i] == own_page[j]),
         "different_pages": own_sure[i] * sure[j] * (own_page[i] != page[j]),
         "different_own_pages": own_sure[i] * own_sure[j] * (own_page[i] != own_page[j]),
-        "anaphor_is_alias": sure[j] * [(named[a], page[b]) in listed for a, b in pairs],
-        "antecedent_is_alias": own_sure[i] * [(named[b], own_page[a]) in listed for a, b in pairs],
+        "anaphor_is_alias": sure[j] * [(named[a], theirs[b]) in listed for a, b in pairs],
+        "antecedent_is_alias": own_sure[i] * [(named[b], mine[a]) in listed for a, b in pairs],
     }
     forward = page_fit(text, found, i, page[j].astype(int))
     backward = page_fit(text, found, j, own_page[i].astype(int))

@@ -17,6 +17,16 @@ def page_fit(
     mentions: Mentions, found: NameCandidates, indices: np.ndarray, entities: np.ndarray
 ) -> dict[str, np.ndarray]:
     """Features for each pair of a mention's index and an entity's id, which is -1 for none."""
+    # A page stands for all the mentions of its cluster, so most pairs recur.
+    keys = indices.astype(np.int64) << 32 | entities + 1
+    _, first, copies = np.unique(keys, return_index=True, return_inverse=True)
+    columns = _features(mentions, found, indices[first], entities[first])
+    return {name: values[copies] for name, values in columns.items()}
+
+
+def _features(
+    mentions: Mentions, found: NameCandidates, indices: np.ndarray, entities: np.ndarray
+) -> dict[str, np.ndarray]:
     analysis = mentions.analysis
     pages = [found.pages.get(entity, _NO_PAGE) for entity in entities.tolist()]
     unique, at = np.unique(indices, return_inverse=True)

@@ -19,7 +19,7 @@ def test_a_fitted_scorer_chooses_or_answers_nil_and_survives_saving(tmp_path):
     fitting = Fitting(hidden=[16, 16], batch=4, schedule=Schedule(epochs=20, learning_rate=0.02))
     fit_choices([example(rng) for _ in range(16)], fitting).save(tmp_path, "toy")
     # Columns are found by name, in any order and among others.
-    features = Features.of({"new": 9, "fit": [1, -2, -2, -3], "noise": 0.5})
+    features = Features.of({"new": [9] * 4, "fit": [1, -2, -2, -3], "noise": [0.5] * 4})
     rows = Candidates(np.array([0, 0, 1, 1]), np.array([5, 6, 7, 8]))
     known, unknown = rank(rows, features, Scorer.load(tmp_path, "toy"), 2)
     assert top(known)[0] == 5
