@@ -41,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--concepts", action="store_true", help="let auto link common nouns too")
     add("--given-spans", action="store_true", help="score only the gold spans, as for partial gold")
     add("--names-only", action="store_true", help="leave pronouns and descriptions out")
+    add("--model", metavar="MODEL", help="let auto use this coreference model or folder")
     add("--scorers", type=Path, metavar="DIR", help="let auto use scorers from `train joint`")
     add(
         "--seen",
@@ -132,7 +133,7 @@ def _predictor(kb: "KnowledgeBase", arguments: argparse.Namespace) -> Predictor:
         linker = open_linker(arguments.linker, kb, **settings)
         return lambda gold: [as_labels(found, kb) for found in linker.link([g.text for g in gold])]
 
-    settings.update(coref=not arguments.no_coref, concepts=arguments.concepts)
+    settings.update(coref=not arguments.no_coref, concepts=arguments.concepts, model=arguments.model)
     annotator = Annotator(kb.path, linker=arguments.linker, scorers=arguments.scorers, **settings)
 
     def link_spans(gold: "LabelledText") -> list["Label"]:
