@@ -60,7 +60,8 @@ def attribute_quotes(narration: Narration) -> list[Quotation]:
         if previous and quotation.resumes:
             quotation.speaker, quotation.clue = previous.speaker, "same speech"
         elif not dialogue:
-            quotation.speaker, quotation.clue = _source(narration, quotation, previous), "report"
+            source = _source(narration, quotation, previous)
+            quotation.speaker, quotation.clue = source and narration.owner_of(source), "report"
     # A speech of several paragraphs may name its speaker only at the end.
     for quotation, following in reversed([*pairwise(quotations)]):
         is_open = following.resumes and not is_closed(narration.words, quotation.span)

@@ -174,7 +174,9 @@ class Narration:
         start, end = description.span
         if description.kind != "nominal" or description.entity_type != "person":
             return None
-        if description.role == "apposition" and self.forms[start - 1] == ",":
+        is_set_off = self.forms[end : end + 1] == [","] and description.role != "subject"
+        is_aside = description.role == "apposition" or is_set_off
+        if is_aside and self.forms[start - 1] == ",":
             other = self._phrase_before(self.lead_in(start), start)
         else:
             other = self.phrase_at(end + 1, end + _REACH)
