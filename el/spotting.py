@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,14 +46,21 @@ class Spots:
 
     def select(self, spots: NDArray[np.bool_], senses: NDArray[np.bool_] | bool = True) -> "Spots":
         rows = spots[self.spot] & senses
-        owner = (np.cumsum(spots) - 1)[self.spot[rows]]
+        return self._part(spots, rows, (np.cumsum(spots) - 1)[self.spot[rows]])
+
+    def between(self, first: int, end: int) -> "Spots":
+        rows = slice(self.offsets[first], self.offsets[end])
+        return self._part(slice(first, end), rows, self.spot[rows] - first)
+
+    def _part(self, spots: NDArray | slice, rows: NDArray | slice, owner: NDArray) -> "Spots":
+        start = self.start[spots]
         return Spots(
-            start=self.start[spots],
+            start=start,
             end=self.end[spots],
             key=self.key[spots],
             case=self.case[spots],
             link_probability=self.link_probability[spots],
-            offsets=owner.searchsorted(np.arange(spots.sum() + 1)),
+            offsets=owner.searchsorted(np.arange(len(start) + 1)),
             spot=owner,
             entity=self.entity[rows],
             commonness=self.commonness[rows],
@@ -69,13 +77,21 @@ def find_spots(dictionary: AnchorDictionary, text: str, max_words: int = 6) -> S
 
 def spots_at(lookup: Lookup, text: str, spans: Sequence[CharSpan]) -> Spots:
     """One spot for each span, in their order. A phrase that the dictionary lacks has no senses."""
-    phrases = [text[start:end] for start, end in spans]
-    cases = np.full(len(spans), NO_CASE)
-    if is_cased(text):
-        opens = [may_open_sentence(text, start) for start, _ in spans]
-        cases = _cases(normalise(phrases).capitalised, np.array(opens, np.bool_))
-    start, end = np.array(spans, np.intp).reshape(-1, 2).T
-    return _weigh(lookup(phrases), np.arange(len(spans)), start, end, cases)
+    return spots_in_each(lookup, [(text, spans)])[0]
+
+
+def spots_in_each(lookup: Lookup, texts: Sequence[tuple[str, Sequence[CharSpan]]]) -> list[Spots]:
+    """As `spots_at` on each text. One look-up for them all is far quicker on short ones."""
+    places = [(text, start, end) for text, spans in texts for start, end in spans]
+    phrases = [text[start:end] for text, start, end in places]
+    cases = np.array([is_cased(text) for text, _, _ in places], np.intp)
+    if cases.any():
+        opens = [may_open_sentence(text, start) for text, start, _ in places]
+        cases *= _cases(normalise(phrases).capitalised, np.array(opens, np.bool_))
+    start, end = np.array([place[1:] for place in places], np.intp).reshape(-1, 2).T
+    spots = _weigh(lookup(phrases), np.arange(len(places)), start, end, cases)
+    bounds = accumulate((len(spans) for _, spans in texts), initial=0)
+    return [spots.between(first, end) for first, end in pairwise(bounds)]
 
 
 @lru_cache(maxsize=1)

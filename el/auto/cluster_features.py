@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
@@ -133,7 +134,7 @@ class _Pooler:
 
 def _logit(probability: float) -> float:
     """Scaled to about the range of the other features."""
-    return float(np.log((probability + 1e-3) / (1 - probability + 1e-3))) / 4
+    return log((probability + 1e-3) / (1 - probability + 1e-3)) / 4
 
 
 def _coherence(
@@ -168,16 +169,17 @@ def _fits(
     pairs = zip(map(cluster_of.get, found.rows.owner), found.rows.entity.tolist(), strict=True)
     rows = np.array([row_of.get(pair, len(owner)) for pair in pairs], np.intp)
 
-    def means(rows: np.ndarray, values: np.ndarray) -> np.ndarray:
-        sums, counts = (np.bincount(rows, each, len(owner) + 1)[:-1] for each in (values, None))
-        return sums / counts.clip(min=1)
+    def means(rows: np.ndarray, columns: list[np.ndarray]) -> np.ndarray:
+        sums = np.array([np.bincount(rows, each, len(owner) + 1) for each in [None, *columns]])
+        return sums[1:, :-1] / sums[0, :-1].clip(min=1)
 
     phrases = [clusters[number].descriptions[:_DESCRIPTIONS] for number in owner]
     described = np.repeat(np.arange(len(owner)), list(map(len, phrases)))
     pages = [found.pages[each] for each in entity[described]]
     fit = found.reader.description_fit([each for own in phrases for each in own], pages)
+    of_names = means(rows, [found.features[name] for name in _OF_NAMES])
     return {
-        **{f"mean_{name}": means(rows, found.features[name]) for name in _OF_NAMES},
+        **{f"mean_{name}": mean for name, mean in zip(_OF_NAMES, of_names, strict=True)},
         "has_nominal": np.array([bool(each) for each in phrases]),
-        "nominal_fit": means(described, scaled_fit(fit)),
+        "nominal_fit": means(described, [scaled_fit(fit)])[0],
     }

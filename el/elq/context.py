@@ -42,10 +42,12 @@ def coherence(
     weights = may_vote * belief[voters]
     total, mean = weights.sum(axis=1), np.zeros(len(span))
     # A span that is hardly a mention is not worth the time.
-    asked = (total > 0) & np.isin(span, span[voters])
+    asked = (total > 0) & (np.bincount(span[voters], minlength=len(proposals.spans)) > 0)[span]
     if asked.any():
         a, b = entity[asked], entity[voters]
-        shared = inlinks.shared(a, b) - np.outer(np.isin(a, own), np.isin(b, own))
+        shared = inlinks.shared(a, b)
+        if own:
+            shared -= np.outer(np.isin(a, own), np.isin(b, own))
         related = milne_witten(shared, inlinks.count(a), inlinks.count(b), inlinks.pages)
         mean[asked] = (related * weights[asked]).sum(axis=1) / total[asked]
     return [mean, total.clip(max=1) * asked]

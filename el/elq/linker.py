@@ -41,9 +41,7 @@ class ElqLinker:
     def link(self, texts: Sequence[str]) -> list[list[Link]]:
         lookup, store = self.model.kb.anchors.lookup_many, self.model.entities
         # Each step runs for all texts before the next begins, which keeps the CPU's caches warm.
-        proposed = [
-            list(propose(text, lookup, store)) for text in self.model.mentions.encode(texts)
-        ]
+        proposed = propose(self.model.mentions.encode(texts), lookup, store)
         return [
             without_overlaps(link for part in parts for link in self._links(part))
             for parts in proposed

@@ -1,6 +1,6 @@
 """The spans worth scoring, and their candidates from the anchor dictionary and from FAISS."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,7 +11,8 @@ from el.candidates import SpanCandidates, commonest_senses, gather_candidates
 from el.elq.entity_store import EntityStore
 from el.elq.mention_encoder import EncodedText, short_spans
 from el.spelling import respelt_senses
-from el.spotting import Lookup, Spots, spots_at
+from el.spotting import Lookup, Spots, spots_in_each
+from textcore.batches import in_batches
 
 # The least mention probability for a search in FAISS, and for a look in the dictionary.
 _SEARCHED, _LOOKED_UP = 0.08, 0.004
@@ -39,8 +40,21 @@ class Proposals:
     candidates: SpanCandidates
 
 
-def propose(text: EncodedText, lookup: Lookup, store: EntityStore) -> Iterator[Proposals]:
-    """A long text comes in several parts, which keeps the cost linear."""
+def propose(
+    texts: Sequence[EncodedText], lookup: Lookup, store: EntityStore
+) -> list[list[Proposals]]:
+    """Each text's proposals. A long text's come in several parts, which keeps the cost linear."""
+    proposed: list[list[Proposals]] = [[] for _ in texts]
+    parts = ((number, spans) for number, text in enumerate(texts) for spans in _spans(text))
+    for batch in in_batches(parts, lambda part: len(part[1]), _SPANS_AT_ONCE):
+        places = [(texts[n].words.text, texts[n].characters(spans)) for n, spans in batch]
+        for (number, spans), spots in zip(batch, spots_in_each(lookup, places), strict=True):
+            proposed[number].append(_propose_among(texts[number], spans, spots, lookup, store))
+    return proposed
+
+
+def _spans(text: EncodedText) -> list[NDArray[np.intp]]:
+    """The spans that may be mentions, in parts that do not overlap."""
     spans = short_spans(text.pieces, text.span_pieces)
     probabilities = text.probabilities(spans)
     reach = np.zeros(len(text.words), np.intp)
@@ -54,14 +68,12 @@ def propose(text: EncodedText, lookup: Lookup, store: EntityStore) -> Iterator[P
         cuts += range(cuts[-1] + 4 * _SPANS_AT_ONCE, gap, 4 * _SPANS_AT_ONCE)
         if gap - cuts[-1] >= _SPANS_AT_ONCE or gap == len(spans) > cuts[-1]:
             cuts.append(gap)
-    for first, end in pairwise(cuts):
-        yield _propose_among(text, spans[first:end], lookup, store)
+    return [spans[first:end] for first, end in pairwise(cuts)]
 
 
 def _propose_among(
-    text: EncodedText, spans: NDArray[np.intp], lookup: Lookup, store: EntityStore
+    text: EncodedText, spans: NDArray[np.intp], spots: Spots, lookup: Lookup, store: EntityStore
 ) -> Proposals:
-    spots = spots_at(lookup, text.words.text, text.characters(spans))
     probabilities = text.probabilities(spans)
     # The dictionary ignores punctuation, so "paris ?" would come as a twin of "paris".
     forms = text.words.forms

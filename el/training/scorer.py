@@ -52,7 +52,7 @@ def _choices(
     def lookup(phrases: Sequence[str]) -> Anchors:
         return without_links(model.kb.anchors.lookup_many(phrases), own, hidden)
 
-    for proposals in propose(text, lookup, model.entities):
+    for proposals in propose([text], lookup, model.entities)[0]:
         rows = proposals.candidates.select(~np.isin(proposals.candidates.entity, hidden))
         if not rows:
             continue

@@ -133,7 +133,9 @@ def _predictor(kb: "KnowledgeBase", arguments: argparse.Namespace) -> Predictor:
         linker = open_linker(arguments.linker, kb, **settings)
         return lambda gold: [as_labels(found, kb) for found in linker.link([g.text for g in gold])]
 
-    settings.update(coref=not arguments.no_coref, concepts=arguments.concepts, model=arguments.model)
+    settings.update(
+        coref=not arguments.no_coref, concepts=arguments.concepts, model=arguments.model
+    )
     annotator = Annotator(kb.path, linker=arguments.linker, scorers=arguments.scorers, **settings)
 
     def link_spans(gold: "LabelledText") -> list["Label"]:

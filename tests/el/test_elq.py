@@ -113,7 +113,8 @@ def test_a_long_text_is_proposed_in_parts_without_loss(tiny_elq, kb, monkeypatch
 
     def spans(at_once):
         monkeypatch.setattr("el.elq.proposals._SPANS_AT_ONCE", at_once)
-        return [part.spans for part in propose(text, kb.anchors.lookup_many, model.entities)]
+        (parts,) = propose([text], kb.anchors.lookup_many, model.entities)
+        return [part.spans for part in parts]
 
     assert len(spans(16)) > len(spans(10_000)) == 1
     assert np.concatenate(spans(16)).tolist() == spans(10_000)[0].tolist()
