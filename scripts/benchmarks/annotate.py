@@ -1,9 +1,7 @@
 """The whole pipeline on news against T, one fp32 pass of MiniLM; start-up time and memory."""
 
-import os
 import subprocess
 import sys
-import time
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +11,13 @@ from joint.annotator import Annotator, batches_of_texts
 from textcore.text.words import split_words
 
 SENTENCE = "Ada Lovelace met Babbage, and she admired his engine."
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def run(data: Path, scratch: Path) -> dict[str, float]:
@@ -74,10 +79,6 @@ def _time_on_sentences(texts: list[str]) -> dict[str, float]:
 
 def run_annotate(arguments: list[str]) -> tuple[float, float]:
     """The command's wall-clock seconds and peak memory in MB."""
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "joint.annotate", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", _LAUNCHER, sys.executable, "-m", "joint.annotate", *arguments]
+    seconds, kilobytes = subprocess.check_output(command).split()
+    return float(seconds), int(kilobytes) / 1024

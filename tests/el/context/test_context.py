@@ -8,6 +8,7 @@ from el.context.vocabulary import REACH, Vocabulary
 from el.evaluation.gold import Label, LabelledText
 from el.training import context_model
 from el.training.context_examples import context_examples
+from joint.pipeline.models import SHIPPED_SCORERS
 
 
 @pytest.mark.parametrize(
@@ -51,3 +52,11 @@ def test_a_trained_model_learns_contexts_and_survives_saving(tiny_kb, tmp_path, 
     keys = ContextReader(model, tiny_kb).keys(tiny_kb.entities(map(tiny_kb.find_title, contexts)))
     queries = np.vstack([model.contexts(text, [(10, 11)]) for text in contexts.values()])
     assert (queries @ keys[:, 0].T).argmax(axis=1).tolist() == [0, 1]
+
+
+def test_a_page_has_the_same_keys_alone_and_among_others(tiny_kb):
+    model = ContextModel.load(SHIPPED_SCORERS / "context")
+    pages = tiny_kb.entities(range(len(tiny_kb)))
+    together = ContextReader(model, tiny_kb).keys(pages)
+    alone = [ContextReader(model, tiny_kb).keys([page]) for page in pages]
+    assert np.array_equal(together, np.concatenate(alone))
