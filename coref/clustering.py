@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from coref.analysis import Analysis, Groups
+from coref.appositions import apposed_names
 from coref.constraints.rules import Constraints
 from coref.constraints.traits import Traits, clash
 from coref.pronouns import Pronoun
@@ -77,6 +78,7 @@ def _join_entities(analysis: Analysis) -> Groups:
     constraints, options = analysis.once(Constraints), _weighted_antecedents(analysis)
     for short, long in constraints.long_forms.items():
         options[short].append((long, np.inf))
+    apposed = analysis.once(apposed_names)
     entities: list[_Entity] = []
     entity_of: dict[int, _Entity] = {}
 
@@ -108,6 +110,11 @@ def _join_entities(analysis: Analysis) -> Groups:
         ]
         if fitting:
             entity = max(fitting, key=mass.__getitem__)
+            # What takes up "the coach" of "Diaz, the coach" takes up Diaz.
+            named = entity_of.get(apposed.get(entity.members[0], -1))
+            is_free = named not in barred and len(entity.members) == 1
+            if named and is_free and named.admits(mention.head, traits):
+                entity = named
         else:
             entities.append(entity := _Entity())
         entity.members.append(index)

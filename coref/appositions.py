@@ -1,0 +1,26 @@
+"""Descriptions that stand in apposition with a name: "Omar Diaz, the head coach"."""
+
+from coref.analysis import LIKELY, Analysis
+
+_LEAST_WHOLE = 0.05
+"""The model doubts the span around both parts, but it proposes none around two items of a list."""
+
+
+def apposed_names(analysis: Analysis) -> dict[int, int]:
+    """For each such description, on either side of its name, the name's mention."""
+    mentions, forms = analysis.mentions, analysis.words.forms
+    likely: dict[tuple[int, int], int] = {
+        mention.span: at for at, mention in enumerate(mentions) if mention.probability >= LIKELY
+    }
+    found = {}
+    for start, end in (whole.span for whole in mentions if whole.probability >= _LEAST_WHOLE):
+        if end < len(forms) and forms[end].isalnum():
+            continue
+        for comma in (at for at in range(start, end) if forms[at] == ","):
+            parts = [likely[span] for span in ((start, comma), (comma + 1, end)) if span in likely]
+            by_kind = {mentions[part].kind: part for part in parts}
+            is_pair = by_kind.keys() == {"name", "nominal"}
+            # "A Democrat" has a capital, and names nobody.
+            if is_pair and forms[mentions[by_kind["name"]].span[0]].lower() not in ("a", "an"):
+                found[by_kind["nominal"]] = by_kind["name"]
+    return found
