@@ -25,6 +25,7 @@ from joint.pipeline.settings import Settings
 from joint.pipeline.single_linker import find_links, link_by_vote, lone_clusters, names_of_links
 from joint.pipeline.speakers import add_speakers
 from joint.pipeline.text import Text, as_prose, lay_out, split
+from joint.pipeline.titles import without_held_titles
 from textcore.text.spans import WordSpan
 
 
@@ -84,6 +85,8 @@ def cluster_and_link(
     scorers = models.scorers
     groups = cluster(analysis, models, settings)
     mentions = find_names(analysis, models.kb, settings, text.spans)
+    if text.spans is None:
+        mentions = without_held_titles(mentions, groups)
     candidates = models.finder.find(analysis.words, mentions.names).scored(scorers.local)
     # Coreference helps linking: a cluster pools the evidence of its mentions.
     clusters = link(groups, mentions, candidates, scorers.pooled, settings)
