@@ -17,6 +17,7 @@ from joint.pipeline.name_finding import find_names
 from joint.pipeline.selection import select_mentions
 from joint.pipeline.settings import Settings
 from joint.pipeline.text import Text, split
+from joint.pipeline.titles import without_held_titles
 from textcore.text.spans import WordSpan
 
 COREFERENCE, LINKING, PIPELINE = "coreference alone", "linking alone", "plain pipeline"
@@ -38,7 +39,8 @@ def run_systems(text: Text, models: Models, settings: Settings) -> dict[str, Out
     """Every system's output, from one pass of the encoder."""
     [analysis] = analyze([text], [split(text)], models)
     assert analysis
-    steps = _Steps(analysis, models, settings)
+    steps = _Steps(analysis, models, settings, joint=False)
+    joint = _Steps(analysis, models, settings)
     groups, alone = steps.groups, steps.link([])
     own = [each.ranking for each in alone]  # With no groups, each name is a cluster.
     return {
@@ -46,18 +48,23 @@ def run_systems(text: Text, models: Models, settings: Settings) -> dict[str, Out
         LINKING: steps.output(alone),
         PIPELINE: steps.plain(groups, own),
         SURNAME_RULE: steps.plain(groups, _surnames_follow(steps.found, own)),
-        HELPED_LINKING: steps.output(steps.link(groups)),
+        HELPED_LINKING: joint.output(joint.link(groups)),
         HELPED_COREFERENCE: steps.plain(steps.regroup(steps.inherit(groups, own)), own, True),
-        BOTH: steps.both(),
+        BOTH: joint.both(),
         WITH_CONCEPTS: _Steps(analysis, models, replace(settings, concepts=True)).both(),
     }
 
 
 class _Steps:
-    def __init__(self, analysis: Analysis, models: Models, settings: Settings) -> None:
+    def __init__(
+        self, analysis: Analysis, models: Models, settings: Settings, *, joint: bool = True
+    ) -> None:
+        """`joint` lets the clusters say which titles are no names."""
         self.analysis, self.models, self.settings = analysis, models, settings
         self.groups = cluster(analysis, models, settings)
         self.mentions = find_names(analysis, models.kb, settings)
+        if joint:
+            self.mentions = without_held_titles(self.mentions, self.groups)
         found = models.finder.find(analysis.words, self.mentions.names)
         self.found = found.scored(models.scorers.local)
 
