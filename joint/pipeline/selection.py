@@ -7,6 +7,7 @@ from dataclasses import replace
 from coref.analysis import LIKELY
 from coref.mentions import Kind
 from el.auto.names import Name
+from indexes.traits.nouns import categories_of
 from joint.document import Mention
 from joint.pipeline.clusters import Cluster
 from joint.pipeline.mentions import Mentions
@@ -53,7 +54,7 @@ def new_mention(text: str, span: CharSpan, kind: Kind, core: CharSpan | None = N
 
 def _select(cluster: Cluster, mentions: Mentions) -> Cluster:
     """It shows nothing if it is only a span that turned out to be no name."""
-    found, names = mentions.analysis.mentions, mentions.names
+    names = mentions.names
     indices = cluster.mentions if len(cluster.mentions) > 1 else []
     # OntoNotes lets a verb stand for an event, but events are not entities here.
     things = [index for index in indices if not _is_verb(mentions, index)]
@@ -66,7 +67,7 @@ def _select(cluster: Cluster, mentions: Mentions) -> Cluster:
     for name in (names[each] for each in cluster.names if each not in covered):
         if cluster.page or (name.probability >= LIKELY and name.tag != "JJ"):
             shown.append(_of_name(mentions, name))
-    guesses = Counter(found[index].entity_type for index in indices)
+    guesses = Counter(_entity_type(mentions, index) for index in indices)
     guesses.update(guess for name in cluster.names if (guess := names[name].entity_type))
     guess = max(guesses, key=guesses.__getitem__, default=None)
     return replace(cluster, mentions=list(indices), shown=shown, guessed_type=guess)
@@ -87,7 +88,7 @@ def without_repeats(clusters: list[Cluster]) -> list[Cluster]:
 
 def singleton(mentions: Mentions, index: int) -> Cluster:
     """A cluster that shows this one mention."""
-    guess = mentions.analysis.mentions[index].entity_type
+    guess = _entity_type(mentions, index)
     return Cluster([index], shown=[_of_mention(mentions, index)], guessed_type=guess)
 
 
@@ -103,6 +104,16 @@ def _singletons(clusters: Sequence[Cluster], mentions: Mentions) -> list[Cluster
             heads.add(mention.head)
             singletons.append(singleton(mentions, index))
     return singletons
+
+
+def _entity_type(mentions: Mentions, index: int) -> str:
+    """The model's guess, but for "the company said" in a short text, which it reads as a person."""
+    mention = mentions.analysis.mentions[index]
+    if (mention.kind, mention.entity_type) == ("nominal", "person"):
+        categories = categories_of(mentions.analysis.words.forms[mention.head].lower())
+        if "organization" in categories and "person" not in categories:
+            return "organization"
+    return mention.entity_type
 
 
 def _is_verb(mentions: Mentions, index: int) -> bool:

@@ -80,3 +80,11 @@ def test_a_name_is_shown_once_though_two_spans_hold_it(linked):
     wide = replace(name, start=0, end=pronoun.end, core=name.span)
     cluster.shown.append(wide)
     assert without_repeats([cluster])[0].shown == [wide, pronoun]
+
+
+@pytest.mark.parametrize(
+    ("noun", "expected"), [("company", "organization"), ("teacher", "person"), ("zorp", "person")]
+)
+def test_a_noun_that_is_only_a_body_overrules_the_guess_of_a_person(linked, noun, expected):
+    [cluster] = linked(f"so [the {noun}|person] said [it|abstract] was late", [[0, 1]])
+    assert cluster.guessed_type == expected
