@@ -245,7 +245,7 @@ def _source(
     if narration.says_i(narration.lead_in(max(start - 1, 0)), start):
         return None
     if subjects and narration.can_speak(subjects[0]):
-        return narration.owner_of(subjects[0])
+        return subjects[0]
     if quotation.is_whole and (speaker := _speaker_of_sentence_before(narration, start)):
         return speaker
     is_near = previous and start - previous.span[1] < _LONGEST_TAG

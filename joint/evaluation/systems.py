@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from coref.analysis import Analysis, Groups
+from coref.analysis import Groups
 from el.auto.name_candidates import NameCandidates
 from el.auto.ranking import Ranking, top
 from el.evaluation.gold import Label
@@ -11,6 +12,7 @@ from joint.pipeline.clusters import Cluster, cluster, form_clusters
 from joint.pipeline.encoding import analyze
 from joint.pipeline.knowledge import add_knowledge
 from joint.pipeline.linking import link, with_page
+from joint.pipeline.mentions import Mentions
 from joint.pipeline.merging import merge
 from joint.pipeline.models import Models
 from joint.pipeline.name_finding import find_names
@@ -39,9 +41,12 @@ def run_systems(text: Text, models: Models, settings: Settings) -> dict[str, Out
     """Every system's output, from one pass of the encoder."""
     [analysis] = analyze([text], [split(text)], models)
     assert analysis
-    steps = _Steps(analysis, models, settings, joint=False)
-    joint = _Steps(analysis, models, settings)
-    groups, alone = steps.groups, steps.link([])
+    groups = cluster(analysis, models, settings)
+    steps, with_concepts = (
+        _Steps(groups, find_names(analysis, models.kb, each), models, each)
+        for each in (settings, replace(settings, concepts=True))
+    )
+    joint, alone = steps.joint(), steps.link([])
     own = [each.ranking for each in alone]  # With no groups, each name is a cluster.
     return {
         COREFERENCE: steps.output(steps.inherit(groups, [{} for _ in own])),
@@ -51,22 +56,26 @@ def run_systems(text: Text, models: Models, settings: Settings) -> dict[str, Out
         HELPED_LINKING: joint.output(joint.link(groups)),
         HELPED_COREFERENCE: steps.plain(steps.regroup(steps.inherit(groups, own)), own, True),
         BOTH: joint.both(),
-        WITH_CONCEPTS: _Steps(analysis, models, replace(settings, concepts=True)).both(),
+        WITH_CONCEPTS: with_concepts.joint().both(),
     }
 
 
+@dataclass(frozen=True)
 class _Steps:
-    def __init__(
-        self, analysis: Analysis, models: Models, settings: Settings, *, joint: bool = True
-    ) -> None:
-        """`joint` lets the clusters say which titles are no names."""
-        self.analysis, self.models, self.settings = analysis, models, settings
-        self.groups = cluster(analysis, models, settings)
-        self.mentions = find_names(analysis, models.kb, settings)
-        if joint:
-            self.mentions = without_held_titles(self.mentions, self.groups)
-        found = models.finder.find(analysis.words, self.mentions.names)
-        self.found = found.scored(models.scorers.local)
+    groups: Groups
+    mentions: Mentions
+    models: Models
+    settings: Settings
+
+    @cached_property
+    def found(self) -> NameCandidates:
+        found = self.models.finder.find(self.mentions.analysis.words, self.mentions.names)
+        return found.scored(self.models.scorers.local)
+
+    def joint(self) -> "_Steps":
+        """With the clusters saying which titles are no names. Most texts have none such."""
+        mentions = without_held_titles(self.mentions, self.groups)
+        return self if mentions is self.mentions else replace(self, mentions=mentions)
 
     def link(self, groups: Groups) -> list[Cluster]:
         return link(groups, self.mentions, self.found, self.models.scorers.pooled, self.settings)
@@ -95,7 +104,7 @@ class _Steps:
 
     def output(self, clusters: list[Cluster], merged: bool = False) -> Output:
         """Merging the clusters of one page uses knowledge, so it belongs to that direction."""
-        text = Text(None, self.analysis.words.text)
+        text = Text(None, self.mentions.analysis.words.text)
         clusters = select_mentions(clusters, self.mentions, text, self.settings)
         clusters = merge(text.text, clusters, self.mentions) if merged else clusters
         labels = [
@@ -106,7 +115,9 @@ class _Steps:
         ]
         clustered = [each for each in clusters if len(each.mentions) > 1]
         pages = [each.page.id if each.page else None for each in clustered]
-        return Output(labels, [each.word_spans(self.analysis) for each in clustered], pages)
+        return Output(
+            labels, [each.word_spans(self.mentions.analysis) for each in clustered], pages
+        )
 
 
 def _surnames_follow(found: NameCandidates, own: Sequence[Ranking]) -> list[Ranking]:

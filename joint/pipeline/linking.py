@@ -14,8 +14,7 @@ from el.auto.names import tokens
 from el.auto.ranking import Ranking, rank, top
 from el.scorer import Scorer
 from indexes.catalog import Entity
-from indexes.traits.nouns import categories_of
-from indexes.traits.titles import head_word
+from indexes.traits.titles import is_headed_by_role
 from joint.document import Candidate
 from joint.pipeline.clusters import Cluster, form_clusters
 from joint.pipeline.mentions import Mentions
@@ -53,8 +52,7 @@ def link(
 
 
 def _is_office(page: Entity) -> bool:
-    is_titled = " of " in page.title and "person" in categories_of(head_word(page.title))
-    return is_titled and page.category == "other"
+    return page.category == "other" and " of " in page.title and is_headed_by_role(page.title)
 
 
 def with_page(

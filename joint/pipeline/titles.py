@@ -1,8 +1,7 @@
 """A title that stands for its holder, "the Prime Minister", is a description and no name."""
 
 from coref.analysis import Groups
-from indexes.traits.nouns import categories_of
-from indexes.traits.titles import head_word
+from indexes.traits.titles import is_headed_by_role
 from joint.pipeline.mentions import Mentions
 
 
@@ -28,4 +27,4 @@ def _is_title(mentions: Mentions, index: int, number: int) -> bool:
     words, name = mentions.analysis.words, mentions.names[number]
     start = mentions.analysis.mentions[index].span[0]
     has_article = words.forms[start].lower() == "the" and name.span[0] == start + 1
-    return has_article and "person" in categories_of(head_word(words.text[slice(*name.characters)]))
+    return has_article and is_headed_by_role(words.text[slice(*name.characters)])
