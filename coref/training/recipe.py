@@ -32,7 +32,7 @@ from coref.training.examples import Example, gap_example, two_way_example
 from coref.training.frames import Frames, collect_frames
 from coref.training.news import short_texts, story_example, training_stories
 from coref.training.people import read_given_names
-from coref.training.plain_texts import plain_texts
+from coref.training.plain_texts import Repeats, plain_texts
 from coref.training.pronoun_pairs import pronoun_pairs
 from textcore.files import read_jsonl
 
@@ -98,9 +98,21 @@ class Recipe:
     def taught(self) -> list[Source]:
         """Texts that a teacher labels, each seen once in four epochs, and some contrasts."""
         rng = random.Random(1)
-        plain = plain_texts(self.root / "text", self.articles)
-        labelled = [*self.tne, *map(gap_example, self.gap), *self.names[:250]]
-        texts = _taught(Example(each, {}) for each in plain + [e.document for e in labelled])
+        splits = (self.root / "news" / f"news.{split}.jsonl.xz" for split in ("dev", "test"))
+        stories = Repeats(each.text for each in chain(self._stories, *map(read_stories, splits)))
+        news = [*self.tne, *self.other_tne[:1500]]
+        labelled = [
+            *self._news_examples,
+            *self._short_examples,
+            *(each for each in news if each.document.words.text not in stories),
+            *self.gum,
+            *self.litbank,
+            *self.tales,
+            *map(gap_example, self.gap),
+            *self.names[:250],
+        ]
+        plain = plain_texts(self.root / "text", self.articles, stories)
+        texts = _taught(Example(each, {}) for each in [*plain, *(e.document for e in labelled)])
         rng.shuffle(texts)
         # The teacher reads the text as it was, so these copies unlearn case and stereotypes.
         alterations: list[Callable[[Example], Example]] = [
@@ -133,40 +145,16 @@ class Recipe:
             *self._from_links(links=400, masked=800, share=0.25),
         ]
 
-    def final(self) -> list[Source]:
-        """After `gold`: more GAP and twins, and lookalikes to weigh against fewer contrasts."""
-        rng = random.Random(3)
-        count = 1000 if self.articles else 0
-        return [
-            Source(self.gum, 0.55),
-            Source(self.litbank, 0.35),
-            Source(self.tne, 0.04),
-            Source(self.masc, 0.2),
-            Source(self.tales, 0.15),
-            Source(list(map(gap_example, self.gap)), 0.4),
-            Source(self.names, 0.015),
-            Source(self._contrasts[:1100], 0.2),
-            Source(lookalike_examples(self._frames, self.given_names, self.nouns, count), 0.2),
-            Source(self._twins(self._choices, 1000, rng), 0.25),
-            Source(self._gender_decides(300, rng), 0.25),
-            *self._from_links(links=400, masked=800, share=0.12),
-        ]
-
     def news(self) -> list[Source]:
         """For a trained model: the labelled news, with enough of the rest that it is not forgotten.
 
         A frozen encoder reads each text once, so the rest is a few texts that come again.
         """
-        rng = random.Random(4)
-        stories = [each for each in self._stories if each.fold != HELD_OUT_FOLD]
-        short = list(map(story_example, short_texts(stories, 2000, rng)))
-        for place in range(0, len(short), 12):
-            short[place] = variants.shout_opening(short[place], rng)
-        recased = [*short[1::25], *map(story_example, rng.sample(stories, len(stories) // 50))]
+        rng = random.Random(5)
         count = 300 if self.articles else 0
         return [
-            Source(list(map(story_example, stories))),
-            Source(short + list(map(variants.lower_case, recased)), 0.5),
+            Source(self._news_examples),
+            Source(self._short_examples + self._lower_case_examples(rng), 0.5),
             Source(self.gum, 0.4),
             Source(self.litbank[::3], 0.5),
             Source(list(map(gap_example, self.gap[::2])), 0.5),
@@ -176,9 +164,46 @@ class Recipe:
             Source(self._gender_decides(200, rng), 0.5),
         ]
 
+    def final(self) -> list[Source]:
+        """Every shipped model's last: the news, with more of the other genres and of the twins."""
+        rng = random.Random(3)
+        count = 500 if self.articles else 0
+        return [
+            Source(self._news_examples, 0.5),
+            Source(self._short_examples + self._lower_case_examples(rng), 0.35),
+            Source(self.gum, 0.35),
+            Source(self.litbank, 0.3),
+            Source(self.tales, 0.1),
+            Source(list(map(gap_example, self.gap)), 0.35),
+            Source(self._contrasts[:700], 0.35),
+            Source(lookalike_examples(self._frames, self.given_names, self.nouns, count), 0.35),
+            Source(self._twins(self._choices, 900, rng), 0.4),
+            Source(self._gender_decides(300, rng), 0.35),
+        ]
+
     @cached_property
     def _stories(self) -> list[Story]:
         return training_stories(self.root)
+
+    @cached_property
+    def _seen_stories(self) -> list[Story]:
+        return [each for each in self._stories if each.fold != HELD_OUT_FOLD]
+
+    @cached_property
+    def _news_examples(self) -> list[Example]:
+        return list(map(story_example, self._seen_stories))
+
+    @cached_property
+    def _short_examples(self) -> list[Example]:
+        rng = random.Random(4)
+        short = list(map(story_example, short_texts(self._seen_stories, 2000, rng)))
+        for place in range(0, len(short), 12):
+            short[place] = variants.shout_opening(short[place], rng)
+        return short
+
+    def _lower_case_examples(self, rng: random.Random) -> list[Example]:
+        stories = rng.sample(self._news_examples, len(self._news_examples) // 50)
+        return list(map(variants.lower_case, self._short_examples[1::25] + stories))
 
     @cached_property
     def _frames(self) -> Frames:

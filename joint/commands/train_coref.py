@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from coref.training.teacher import Teacher
     from textcore.training.loop import Schedule
 
-_MIXTURES = ("frozen", "taught", "gold", "final", "news")
+_MIXTURES = ("frozen", "taught", "gold", "news", "final")
 _ENCODER_RATE = 0.4
 """Of the ranker's, where the encoder's own weights are tuned."""
 
@@ -145,7 +145,7 @@ def _states_folder(arguments: argparse.Namespace) -> Path:
 
 def _scheme(arguments: argparse.Namespace, start: SpanRanker) -> str:
     """The scheme that the model will annotate in: that of the labels which it learns from last."""
-    if arguments.mixture == "news":
+    if arguments.mixture in ("news", "final"):
         return "news"
     is_own = arguments.train and arguments.scheme in LINKING_SCHEMES
     return str(arguments.scheme if is_own else start.config.scheme)

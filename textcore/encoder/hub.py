@@ -30,6 +30,15 @@ _PINNED = {
             WEIGHTS: "2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
         },
     ),
+    "FacebookAI/roberta-base": _Pin(
+        revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+        size="500 MB",
+        sha256={
+            CONFIG: "ef0185e2aae6e06c5f105a285006952c340e20c7dbf43c86ec82601b13fc45e9",
+            TOKENIZER: "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
+            WEIGHTS: "5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81",
+        },
+    ),
     "FacebookAI/roberta-large": _Pin(
         revision="722cf37b1afa9454edce342e7895e588b6ff1d59",
         size="1.4 GB",
