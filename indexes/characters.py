@@ -53,13 +53,15 @@ class Characters(NamedTuple):
 
 
 def describe(codes: NDArray[np.intp]) -> Characters:
-    traits = _traits.take(codes)
-    if not traits.all():
-        # Filling the tables for all of Unicode would cost every command a second.
-        for code in set(codes[traits == 0].tolist()):
-            _learn(code)
-        traits = _traits.take(codes)
-    return Characters(traits, _values.take(codes), _widths.take(codes))
+    return Characters(*(table.take(codes) for table in tables(codes)))
+
+
+def tables(codes: NDArray) -> Characters:
+    """Indexed by code point, and filled in for these at least."""
+    # Filling them for all of Unicode would cost every command a second.
+    for code in set(codes[_traits.take(codes) == 0].tolist()):
+        _learn(code)
+    return Characters(_traits, _values, _widths)
 
 
 def _learn(code: int) -> None:

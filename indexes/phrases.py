@@ -6,7 +6,7 @@ never starts or ends inside a word, except before a clitic such as "'s". Punctua
 of a key; it is reported beside it, so "Paris, Hilton" can be told from "Paris Hilton".
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -22,8 +22,11 @@ MAX_PIECES = 10
 _PHRASES_AT_ONCE = 4000
 _CLITICS = "s re ve ll d m"
 _ELISIONS = "l d qu dell all nell dall sull"  # French and Italian: l'Europe
-_STEP = 0xD6E8FEB86659FD93
-_STEPS = np.array([pow(_STEP, place, 2**64) for place in range(256)], np.uint64)
+STEP = 0xD6E8FEB86659FD93
+STEPS = np.array([pow(STEP, place, 2**64) for place in range(256)], np.uint64)
+
+Hasher = Callable[[NDArray[np.uint32]], tuple[NDArray, NDArray, NDArray, NDArray]]
+"""`hash_pieces`, or the builder's compiled form of it."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,9 @@ class Phrases:
     pieces: NDArray[np.intp]
 
 
-def split_pieces(text: str) -> Pieces:
+def split_pieces(text: str, hasher: Hasher | None = None) -> Pieces:
     codes = _code_points(text)
-    start, end, hashes, traits = _hash_pieces(codes)
+    start, end, hashes, traits = (hasher or hash_pieces)(codes)
     abbreviations, clitics, elisions, signs = _known_hashes()
     gap_width = _next(start, len(codes)) - end
     digits = traits & char.DIGIT > 0
@@ -109,7 +112,7 @@ def list_spans(pieces: Pieces) -> Spans:
     allowed = np.zeros(shape, np.bool_)
     key[0], allowed[0] = pieces.hash, pieces.can_end
     for extra in range(1, shape[0]):
-        key[extra, :-extra] = key[extra - 1, :-extra] + pieces.hash[extra:] * _STEPS[extra]
+        key[extra, :-extra] = key[extra - 1, :-extra] + pieces.hash[extra:] * STEPS[extra]
         punctuation[extra, :-extra] = punctuation[extra - 1, :-extra] | pieces.gap[extra - 1 : -1]
         allowed[extra, :-extra] = pieces.can_end[extra:]
     allowed &= pieces.can_start & (punctuation & char.BREAK == 0)
@@ -120,13 +123,13 @@ def span_keys(pieces: Pieces, size: int) -> NDArray[np.uint64]:
     """The key of the run of `size` pieces from each piece on, whatever punctuation it crosses."""
     keys = np.zeros(max(len(pieces.hash) - size + 1, 0), np.uint64)
     for place in range(size if len(keys) else 0):
-        keys += pieces.hash[place : place + len(keys)] * _STEPS[place % len(_STEPS)]
+        keys += pieces.hash[place : place + len(keys)] * STEPS[place % len(STEPS)]
     return keys
 
 
-def normalise(phrases: Sequence[str]) -> Phrases:
+def normalise(phrases: Sequence[str], hasher: Hasher | None = None) -> Phrases:
     """The key of each string, taken whole: a span with the same words has the same key."""
-    pieces = split_pieces("\0".join(phrases))
+    pieces = split_pieces("\0".join(phrases), hasher)
     ends = np.cumsum(np.fromiter(map(len, phrases), np.intp, len(phrases)) + 1)
     owner = np.searchsorted(ends, pieces.start, side="right")
     sizes = np.bincount(owner, minlength=len(phrases))
@@ -142,28 +145,28 @@ def normalise(phrases: Sequence[str]) -> Phrases:
     )
     filled = sizes > 0
     first, last = firsts[filled], (firsts + sizes - 1)[filled]
-    result.key[filled] = np.add.reduceat(pieces.hash * _STEPS[place % len(_STEPS)], first)
+    result.key[filled] = np.add.reduceat(pieces.hash * STEPS[place % len(STEPS)], first)
     result.punctuation[filled] = np.bitwise_or.reduceat(inner_gaps, first)
     result.capitalised[filled] = pieces.capitalised[first] | pieces.capitalised[last]
     return result
 
 
-def normalise_many(phrases: Sequence[str]) -> Phrases:
+def normalise_many(phrases: Sequence[str], hasher: Hasher | None = None) -> Phrases:
     """As `normalise`, a few at a time, so that millions fit in memory."""
     starts = range(0, max(len(phrases), 1), _PHRASES_AT_ONCE)
-    parts = [vars(normalise(phrases[at : at + _PHRASES_AT_ONCE])).values() for at in starts]
+    parts = [vars(normalise(phrases[at : at + _PHRASES_AT_ONCE], hasher)).values() for at in starts]
     return Phrases(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _code_points(text: str) -> NDArray[np.intp]:
+def _code_points(text: str) -> NDArray[np.uint32]:
     """With spaces added, so that every piece has a gap after it."""
     encoded = f"{text}  ".encode("utf-32-le", "surrogatepass")
-    return np.frombuffer(encoded, np.uint32).astype(np.intp)
+    return np.frombuffer(encoded, np.uint32)
 
 
-def _hash_pieces(codes: NDArray[np.intp]) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+def hash_pieces(codes: NDArray[np.uint32]) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     """Each piece's start, end and hash, and its traits together with those of its gap."""
-    traits, values, widths = char.describe(codes)
+    traits, values, widths = char.describe(codes.astype(np.intp))
     letter = traits & char.LETTER > 0
     runs_on = traits & (char.LETTER | char.ALONE) == char.LETTER
     joined = runs_on & _previous(runs_on, False)
@@ -177,7 +180,7 @@ def _hash_pieces(codes: NDArray[np.intp]) -> tuple[NDArray, NDArray, NDArray, ND
     hashes = np.add.reduceat(values, start)
     for _ in range(2):
         hashes ^= hashes >> np.uint64(32)
-        hashes *= np.uint64(_STEP)
+        hashes *= np.uint64(STEP)
     return start, end, hashes, np.bitwise_or.reduceat(traits, start)
 
 
@@ -185,7 +188,7 @@ def _hash_pieces(codes: NDArray[np.intp]) -> tuple[NDArray, NDArray, NDArray, ND
 def _known_hashes() -> list[NDArray[np.uint64]]:
     abbreviations = " ".join(filter(str.isalpha, ABBREVIATIONS.split("|")))
     groups = (abbreviations, _CLITICS, _ELISIONS, "& + #")
-    return [_lookup_table(_hash_pieces(_code_points(group))[2]) for group in groups]
+    return [_lookup_table(hash_pieces(_code_points(group))[2]) for group in groups]
 
 
 def _lookup_table(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from indexes.anchors import ANCHOR, ANCHORS_FILE, KEYS_FILE, NAME, SENSE, SENSES_FILE
 from indexes.arrays import open_array, write_array
 from indexes.catalog import CATALOG_FILE, write_catalog
+from kb_build.garbage import cycles_ignored
 from kb_build.parts import Part
 from kb_build.site import Site
 from kb_build.tables import Tables
 from kb_build.traits.completion import COLUMNS, catalog_rows
+from textcore.executors import Executor
 
 _NAME_EVIDENCE = """
     SELECT entities.short_key, coalesce(name_votes, 0) + coalesce(link_votes, 0) AS votes,
@@ -25,14 +27,17 @@ _NAME_EVIDENCE = """
 """
 
 
-def assemble(tables: Tables, parts: list[Part], counts: NDArray, site: Site, out: Path) -> None:
+@cycles_ignored()
+def assemble(
+    tables: Tables, parts: list[Part], counts: NDArray, site: Site, executor: Executor, out: Path
+) -> None:
     tables.use("resolved", "entities", "redirects", "senses", "anchors")
     evidence = tables.arrays(_NAME_EVIDENCE)
     rows = open_array(out / KEYS_FILE).searchsorted(evidence["short_key"])
     is_name = judge_names(evidence, counts.take(rows, mode="clip"))
     write_array(out / ANCHORS_FILE, ANCHOR, len(counts), _anchors(tables, counts))
     write_array(out / SENSES_FILE, SENSE, tables.count("senses"), _senses(tables, is_name))
-    entities = catalog_rows(tables, parts, is_name, is_english=site.is_english)
+    entities = catalog_rows(tables, parts, is_name, executor, is_english=site.is_english)
     redirects = tables.rows("SELECT title, entity FROM redirects")
     write_catalog(out / CATALOG_FILE, COLUMNS, entities, redirects)
 

@@ -2,7 +2,7 @@
 
 import errno
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -68,7 +68,8 @@ def build_kb(config: BuildConfig) -> Manifest:
         with open_workspace(out) as workspace:
             if config.restart or (export and not export.exists()) or not _is_built(out, recipe):
                 workspace.prepare(inputs)
-                _Build(config, dumps, page_props, site, workspace, recipe).run()
+                with open_executor(workers=config.workers, ray_address=config.ray_address) as pool:
+                    _Build(config, dumps, page_props, site, workspace, recipe, pool).run()
             else:
                 say(f"{config.out} is already the KB of these files (--restart builds it again)")
     except OSError as error:
@@ -105,6 +106,7 @@ class _Build:
     site: Site
     workspace: Workspace
     recipe: dict[str, Any]
+    executor: Executor
 
     def run(self) -> None:
         stages: dict[str, Callable[[], None]] = {
@@ -131,8 +133,7 @@ class _Build:
         with open_tables(self.workspace.tables_folder, threads=1) as tables:
             tables.connection.register("prop_rows", read_page_props(self.page_props))
             tables.save("props", "FROM prop_rows")
-        with self._executor() as executor:
-            parse_dumps(self.dumps, self.site, self.workspace.parts_folder, executor)
+        parse_dumps(self.dumps, self.site, self.workspace.parts_folder, self.executor)
         if not self.workspace.parts():
             raise DumpError("the dump holds no articles; use a pages-articles dump")
 
@@ -146,16 +147,15 @@ class _Build:
             prepare_counting(tables, self._keys_file, self.workspace.tables_folder)
 
     def _count(self) -> None:
-        with self._executor() as executor:
-            parts = self.workspace.parts()
-            count_occurrences(parts, self._keys_file, self.workspace.tables_folder, executor)
+        parts = self.workspace.parts()
+        count_occurrences(parts, self._keys_file, self.workspace.tables_folder, self.executor)
 
     def _write(self) -> None:
         folder = self.workspace.kb_folder
         skipped = [name for part in self.workspace.parts() for name in part.read_skipped()]
         with self._tables() as tables:
             counts = read_counts(self.workspace.tables_folder)
-            assemble(tables, self.workspace.parts(), counts, self.site, folder)
+            assemble(tables, self.workspace.parts(), counts, self.site, self.executor, folder)
             titles = (title for (title,) in tables.rows("SELECT title FROM entities"))
             Manifest(
                 wiki=self.site.wiki,
@@ -175,9 +175,6 @@ class _Build:
     @property
     def _keys_file(self) -> Path:
         return self.workspace.kb_folder / KEYS_FILE
-
-    def _executor(self) -> AbstractContextManager[Executor]:
-        return open_executor(workers=self.config.workers, ray_address=self.config.ray_address)
 
     @contextmanager
     def _tables(self) -> Iterator[Tables]:

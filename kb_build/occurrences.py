@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexes.arrays import open_array, save_array
-from indexes.phrases import list_spans, split_pieces
+from indexes.phrases import split_pieces
+from kb_build.compiled import hash_pieces, likely_spans
 from kb_build.parts import Part
 from kb_build.progress import progress_bar
 from kb_build.tables import Tables
@@ -54,9 +55,9 @@ def count_phrases(keys: NDArray[np.uint64], punctuation: NDArray, texts: Iterabl
 def _index_keys(keys: NDArray[np.uint64], punctuation: NDArray, folder: Path) -> None:
     save_array(folder / "punctuation.npy", punctuation)
     bits = len(keys).bit_length()
-    present = np.zeros(1 << min(bits + 4, 28), np.bool_)
+    present = np.zeros(1 << min(bits + 4, 29), np.bool_)
     present[_buckets(keys, present)] = True
-    save_array(folder / "present.npy", present)
+    save_array(folder / "present.npy", np.packbits(present, bitorder="little"))
     sizes = np.bincount(_buckets(keys, present[: 1 << bits]), minlength=1 << bits)
     firsts = np.minimum(np.cumsum(sizes) - sizes, len(keys) - 1)
     save_array(folder / "firsts.npy", firsts.astype(np.int32))
@@ -126,23 +127,19 @@ class _Finder:
 
     def _events(self, texts: list[str]) -> NDArray[np.uint32]:
         """4 * row + kind: 0 for a page that has it, 1 or 2 for a lower-case or capitalised use."""
-        pieces = split_pieces("\0".join(texts))
-        spans = list_spans(pieces)
-        at = np.flatnonzero(spans.allowed)
-        keys = spans.key.take(at)
-        likely = np.flatnonzero(self._present.take(_buckets(keys, self._present)))
-        at, keys = at.take(likely), keys.take(likely)
+        pieces = split_pieces("\0".join(texts), hash_pieces)
+        first, last, keys, punctuation = likely_spans(
+            pieces.hash, pieces.gap, pieces.can_start, pieces.can_end, self._present
+        )
         rows = self._rows(keys)
-        fits = spans.punctuation.take(at) & ~self._punctuation.take(rows) == 0
-        fits &= self._keys.take(rows) == keys
-        rows = rows[fits].astype(np.int64)
-        extra, first = np.divmod(at[fits], len(pieces.hash))
+        fits = (self._keys.take(rows) == keys) & (punctuation & ~self._punctuation.take(rows) == 0)
+        rows, first, last = rows[fits].astype(np.int64), first[fits], last[fits]
 
         ends = np.cumsum([len(text) + 1 for text in texts])
         page = np.searchsorted(ends, pieces.start, side="right").take(first)
         pairs = np.sort(rows << 32 | page)
         contained = pairs[np.diff(pairs, prepend=-1) > 0] >> 32
-        capitalised = pieces.capitalised.take(first) | pieces.capitalised.take(first + extra)
+        capitalised = pieces.capitalised.take(first) | pieces.capitalised.take(last)
         uses = (4 * rows + 1 + capitalised)[~pieces.opens_sentence.take(first)]
         return np.concatenate([4 * contained, uses]).astype(np.uint32)
 

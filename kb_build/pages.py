@@ -10,6 +10,8 @@ from kb_build.dump import Chunk, DumpError, read_chunk
 
 MAX_ID_DIGITS = 18
 
+_PARSED_AT_ONCE = 1 << 17
+"""Bytes of XML. A small tree stays in the processor's cache."""
 _REDIRECT = re.compile(r"\s*#REDIRECT\s*:?\s*\[\[([^\]|]+)", re.IGNORECASE)
 
 
@@ -22,9 +24,9 @@ class Page(NamedTuple):
 
 def read_pages(chunk: Chunk) -> Iterator[Page]:
     """The pages of the main namespace, each in its last revision."""
-    xml = b"".join([b"<pages>", read_chunk(chunk), b"</pages>"])
+    xml = read_chunk(chunk)
     try:
-        for page in etree.fromstring(xml, etree.XMLParser(huge_tree=True)):
+        for page in _elements(xml):
             fields = {child.tag: child for child in page}
             if page.tag != "page" or fields["ns"].text != "0":
                 continue
@@ -48,3 +50,12 @@ def read_pages(chunk: Chunk) -> Iterator[Page]:
             f"{chunk.path} has a page with no <title>, <ns> or <id>; export schema 0.10 or 0.11 "
             "is needed"
         ) from None
+
+
+def _elements(xml: bytes) -> Iterator[etree._Element]:
+    parser, start = etree.XMLParser(huge_tree=True, collect_ids=False), 0
+    while start < len(xml):
+        found = xml.find(b"<page>", start + _PARSED_AT_ONCE)
+        end = len(xml) if found < 0 else found
+        yield from etree.fromstring(b"<pages>%b</pages>" % xml[start:end], parser)
+        start = end

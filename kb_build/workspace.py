@@ -17,7 +17,7 @@ from indexes.integrity import ARRAY_FILES, damaged_files, record_checksums
 from indexes.manifest import FORMAT_VERSION, MANIFEST_FILE, Manifest
 from indexes.vectors import ORIGIN_FILE, VECTORS_FILE
 from kb_build.dump import DumpError
-from kb_build.parts import Part
+from kb_build.parts import PARTS_VERSION, Part
 from textcore.errors import CoreflinkError
 
 DISK_PER_BYTE = {".bz2": 2.5, ".gz": 2.0}
@@ -51,7 +51,8 @@ class Workspace:
 
     def prepare(self, inputs: list[Path]) -> None:
         """Keep earlier work only if it was done on these very files."""
-        plan = json.dumps({"format_version": FORMAT_VERSION, "inputs": stamp_files(inputs)})
+        formats = {"format_version": FORMAT_VERSION, "parts_version": PARTS_VERSION}
+        plan = json.dumps(formats | {"inputs": stamp_files(inputs)})
         plan_file = self.folder / "plan.json"
         resumes = plan_file.exists() and plan_file.read_text() == plan and self.kb_folder.exists()
         if not resumes:

@@ -1,6 +1,7 @@
 """The parts of a page's title."""
 
 import re
+from functools import lru_cache
 
 from indexes.qualifiers import split_title
 
@@ -14,6 +15,7 @@ def qualifier_noun(title: str) -> str:
     return "rugby" if is_sport else phrase.rpartition(" ")[2]
 
 
+@lru_cache(1 << 12)  # Several steps ask it of one batch of titles.
 def head_word(name: str) -> str:
     """In lower case: "bureau" for "Federal Bureau of Investigation"."""
     words = _AFTER_HEAD.split(name, maxsplit=1)[0].split()

@@ -1,16 +1,19 @@
 """The catalog's rows: what each page shows, completed by what can be inferred."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexes.traits.inference import Inferred, Page, infer_traits, is_in_doubt, stated_category
+from indexes.traits.inference import Inferred, Page, infer_traits
+from kb_build.garbage import cycles_ignored
 from kb_build.parts import Part
 from kb_build.tables import Tables
 from kb_build.traits.links import LinkEvidence
 from kb_build.traits.type_nouns import choose_nouns
+from textcore.executors import Executor
 
 COLUMNS = (
     *("id", "title", "page_id", "qid", "description", "gender", "number", "types", "is_name"),
@@ -21,35 +24,54 @@ _CATALOG = """
         number, coalesce(types, '') AS types
     FROM entities JOIN pages USING (page) ORDER BY entity
 """
-_BATCH = 20_000
+_BATCH = 4000
+
+
+class _Batch(NamedTuple):
+    rows: list[tuple]
+    is_name: list[bool]
+    link_scores: NDArray
+    link_nouns: list[list[str]]
 
 
 def catalog_rows(
-    tables: Tables, parts: list[Part], is_name: NDArray[np.bool_], *, is_english: bool
+    tables: Tables,
+    parts: list[Part],
+    is_name: NDArray[np.bool_],
+    executor: Executor,
+    *,
+    is_english: bool,
 ) -> Iterator[tuple]:
     """Rows of `COLUMNS`. Only English pages have traits."""
     tables.save("catalog", _CATALOG)
-    if not is_english:
-        return ((*row, page.is_name, "other", None) for row, page in _read(tables, is_name))
-    pages = (page for _, page in _read(tables, is_name))
-    wanted = np.fromiter((is_in_doubt(page, stated_category(page)) for page in pages), np.bool_)
-    return _complete(_read(tables, is_name), LinkEvidence(tables, parts, wanted))
-
-
-def _read(tables: Tables, is_name: NDArray[np.bool_]) -> Iterator[tuple[tuple, Page]]:
+    links = LinkEvidence(tables, parts, executor) if is_english else None
     rows = tables.rows("SELECT * EXCLUDE (file_row_number) FROM catalog")
-    for row, named in zip(rows, is_name.tolist(), strict=True):
-        _, title, _, _, description, gender, _, types = row
-        yield row, Page(title, description, types.split(), named, gender)
+    if not links:
+        named = zip(rows, is_name.tolist(), strict=True)
+        return ((*row, is_named, "other", None) for row, is_named in named)
+    return chain.from_iterable(executor.map(_complete, _batches(rows, is_name, links)))
 
 
-def _complete(rows: Iterator[tuple[tuple, Page]], links: LinkEvidence) -> Iterator[tuple]:
-    done = 0
-    while batch := list(islice(rows, _BATCH)):
-        scores = links.scores(slice(done, done + len(batch)))
-        inferred = infer_traits([page for _, page in batch], scores)
-        for ((*ids, number, _), page), traits in zip(batch, inferred, strict=True):
-            types = " ".join(choose_nouns(page, traits.category, links.nouns(done)))
-            number = "singular" if traits.category == "person" else number
-            yield *ids, number, types, page.is_name, *traits
-            done += 1
+def _batches(
+    rows: Iterator[tuple], is_name: NDArray[np.bool_], links: LinkEvidence
+) -> Iterator[_Batch]:
+    for first in range(0, len(is_name), _BATCH):
+        batch = list(islice(rows, _BATCH))
+        ids = slice(first, first + len(batch))
+        yield _Batch(batch, is_name[ids].tolist(), links.scores(ids), links.nouns(ids))
+
+
+@cycles_ignored()
+def _complete(batch: _Batch) -> list[tuple]:
+    pages = [
+        Page(title, description, types.split(), is_name, gender)
+        for (_, title, _, _, description, gender, _, types), is_name in zip(
+            batch.rows, batch.is_name, strict=True
+        )
+    ]
+    inferred, completed = infer_traits(pages, batch.link_scores), []
+    for row, page, traits, nouns in zip(batch.rows, pages, inferred, batch.link_nouns, strict=True):
+        types = " ".join(choose_nouns(page, traits.category, nouns))
+        number = "singular" if traits.category == "person" else row[-2]
+        completed.append((*row[:-2], number, types, page.is_name, *traits))
+    return completed

@@ -1,10 +1,12 @@
 """The nouns by which an English page defines its subject: "X is a Welsh poet and critic"."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from indexes.traits.nouns import COMPOUND_OFFICE
 
+_REMEMBERED = 1 << 14
 _COPULA = re.compile(r" (is|was|are|were|refers to|has been|served as) ")
 _NEW_SUBJECT = re.compile(r"\. (?<=[a-z]{3}\. )(?<!Bros\. )(?!(?:It|He|She) (?:is|was) )[A-Z]")
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*+[)\]]")
@@ -98,6 +100,7 @@ def read_definition(lead: str) -> Definition:
     return Definition(_nouns(words, one=bool(opening["one"])), plural)
 
 
+@lru_cache(_REMEMBERED)
 def read_label(label: str) -> Definition:
     """From a short description with no verb, such as "Town in Maryland"."""
     words = _TOKEN.findall(_without_brackets(label[:200]))
@@ -198,6 +201,7 @@ def _is_participle(word: str) -> bool:
     return word in _PARTICIPLES or (like_verb and word not in _NOUNS_LIKE_VERBS)
 
 
+@lru_cache(_REMEMBERED)
 def _is_noun(word: str) -> bool:
     if word in _NOUNS_LIKE_ADJECTIVES:
         return True

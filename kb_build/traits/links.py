@@ -8,16 +8,18 @@ from numpy.typing import NDArray
 
 from indexes.traits.classifier import OUTPUTS, pool_contexts, score_features
 from indexes.traits.features import Context, context_features
+from kb_build.garbage import cycles_ignored
 from kb_build.parts import Part
 from kb_build.tables import Tables
+from textcore.executors import Executor
 
 MAX_CONTEXTS = 6
 
 _SAMPLE = f"""
     SELECT resolved.page, start, stop, entity
     FROM resolved
-    JOIN (SELECT page AS destination, entity FROM entities SEMI JOIN wanted USING (entity))
-        USING (destination)
+    JOIN (SELECT page AS destination, entity FROM entities JOIN pages USING (page)
+          WHERE in_doubt IS NOT false) USING (destination)
     WHERE in_prose
     QUALIFY row_number() OVER (PARTITION BY entity ORDER BY resolved.page, start) <= {MAX_CONTEXTS}
     ORDER BY resolved.page, start
@@ -25,36 +27,48 @@ _SAMPLE = f"""
 
 
 class LinkEvidence:
-    """The classifier's scores for the first few links to each wanted entity, and their nouns."""
+    """The classifier's scores for the first few links to each entity in doubt, and their nouns."""
 
-    def __init__(self, tables: Tables, parts: list[Part], wanted: NDArray[np.bool_]) -> None:
-        self._sums = np.zeros((len(wanted), OUTPUTS), np.float32)
-        self._counts = np.zeros(len(wanted), np.int8)
+    def __init__(self, tables: Tables, parts: list[Part], executor: Executor) -> None:
+        count = tables.count("entities")
+        self._sums = np.zeros((count, OUTPUTS), np.float32)
+        self._counts = np.zeros(count, np.int8)
         self._nouns: dict[int, list[str]] = defaultdict(list)
-        for entities, contexts in _sample_contexts(tables, parts, wanted):
-            np.add.at(self._sums, entities, score_features(list(map(context_features, contexts))))
+        for entities, scores, nouns in executor.map(_read_links, _sample_links(tables, parts)):
+            np.add.at(self._sums, entities, scores)
             np.add.at(self._counts, entities, 1)
-            for entity, context in zip(entities, contexts, strict=True):
-                if context.nouns:
-                    self._nouns[entity] += context.nouns
+            for entity, noun in nouns:
+                self._nouns[entity].append(noun)
 
     def scores(self, ids: slice) -> NDArray:
         return pool_contexts(self._sums[ids], self._counts[ids].astype(np.float32))
 
-    def nouns(self, entity: int) -> list[str]:
-        """The commonest first."""
-        nouns = self._nouns.get(entity, [])
-        return sorted(dict.fromkeys(nouns), key=nouns.count, reverse=True) if nouns else []
+    def nouns(self, ids: slice) -> list[list[str]]:
+        """Each entity's, the commonest first."""
+        return [
+            sorted(dict.fromkeys(nouns), key=nouns.count, reverse=True) if nouns else []
+            for nouns in map(self._nouns.get, range(ids.start, ids.stop))
+        ]
 
 
-def _sample_contexts(
-    tables: Tables, parts: list[Part], wanted: NDArray[np.bool_]
-) -> Iterator[tuple[list[int], list[Context]]]:
-    """Entities, each with the context of one link to it, a part at a time."""
-    tables.connection.register("wanted", {"entity": np.flatnonzero(wanted)})
+def _sample_links(tables: Tables, parts: list[Part]) -> Iterator[tuple[Part, dict[str, NDArray]]]:
     tables.save("contexts", _SAMPLE)
-    for texts in filter(None, map(Part.read_texts, parts)):
-        query = "SELECT page, start, stop, entity FROM contexts WHERE page BETWEEN {} AND {}"
-        if links := list(tables.rows(query.format(min(texts), max(texts)))):
-            contexts = [Context.around(texts[page], start, stop) for page, start, stop, _ in links]
-            yield [entity for *_, entity in links], contexts
+    query = "SELECT page, start, stop, entity FROM contexts WHERE page BETWEEN {} AND {}"
+    for part in parts:
+        links = tables.arrays(query.format(part.pages.start, part.pages.stop - 1))
+        if len(links["page"]):
+            yield part, links
+
+
+@cycles_ignored()
+def _read_links(
+    task: tuple[Part, dict[str, NDArray]],
+) -> tuple[NDArray, NDArray, list[tuple[int, str]]]:
+    """The links' entities, their contexts' scores, and the nouns that describe an entity."""
+    part, links = task
+    texts = part.read_texts()
+    pages, starts, stops, entities = (column.tolist() for column in links.values())
+    contexts = list(map(Context.around, map(texts.__getitem__, pages), starts, stops))
+    owned = zip(entities, contexts, strict=True)
+    nouns = [(entity, noun) for entity, context in owned for noun in context.nouns]
+    return links["entity"], score_features(list(map(context_features, contexts))), nouns

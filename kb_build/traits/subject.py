@@ -72,7 +72,9 @@ def short_title(title: str) -> str:
 
 def read_traits(title: str, wikitext: str, article: Article, site: Site) -> Traits:
     label = _SHORT_DESCRIPTION.search(wikitext, 0, 2000)
-    lead = " ".join(article.lead[:2000].split())
+    lead = article.lead[:2000].strip().replace("\n\n", " ")
+    if "  " in lead or not lead.isprintable():
+        lead = " ".join(lead.split())
     description = _shorten(lead or (label[1].strip() if label else ""))
     name = short_title(title)
     votes = _name_votes(name, article.prose.text[:5000])
@@ -112,7 +114,7 @@ def _shorten(lead: str) -> str:
 
 def _define(title: str, lead: str, label: str, templates: list[str]) -> Definition:
     """The lead's nouns, then the short description's, the title's qualifier and the infobox."""
-    nouns, plural = read_definition(lead)
+    nouns, plural = read_definition(lead) if lead else Definition([], None)
     is_fragment = plural is None and len(lead) < 120 and not lead.endswith(".")
     labels = [label or (lead if is_fragment else "")]
     is_known = any(map(categories_of, nouns))
@@ -154,9 +156,10 @@ def _is_role(name: str, lead: str, votes: int) -> bool:
 
 def _lived(lead: str, nouns: list[str]) -> bool:
     """Whether the lead tells of a life. Wars have dates too, but their pages open with "The"."""
+    if not lead or lead.startswith("The ") or _DATED_THINGS.intersection(nouns):
+        return False
     dated = _LIFE_DATES.search(lead[:200].partition(") ")[0])
-    lived = dated or (not nouns and _PERSONAL_SUBJECT.search(lead, 0, 300))
-    return bool(lived) and not lead.startswith("The ") and not _DATED_THINGS.intersection(nouns)
+    return bool(dated or (not nouns and _PERSONAL_SUBJECT.search(lead, 0, 300)))
 
 
 def _is_impersonal(text: str) -> bool:

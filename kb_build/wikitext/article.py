@@ -12,6 +12,7 @@ from kb_build.wikitext.markup import LEAD_END, cut_markup
 MAX_PAGE_CHARACTERS = 4_000_000
 """Twice what MediaWiki lets an editor save."""
 
+_TITLE_AS_STORED = re.compile(r"[A-Z0-9][^\s%:#_]*+(?: [^\s%:#_]++)*+")
 _ENGLISH_TRAIL = re.compile(r"[a-z]+")
 _TRAIL = re.compile(r"[^\W\dA-Z_\u0e00-\U0010ffff]+")
 
@@ -30,11 +31,14 @@ class Article(NamedTuple):
     templates: list[str]
 
 
+_EMPTY = Article(Rendered("", []), "", Rendered("", []), [])
+
+
 def parse_wikitext(wikitext: str, site: Site) -> Article:
     if len(wikitext) > MAX_PAGE_CHARACTERS:
         raise PathologicalPageError(f"over {MAX_PAGE_CHARACTERS:,} characters")
     if not wikitext:
-        return Article(Rendered("", []), "", Rendered("", []), [])
+        return _EMPTY
     cut = cut_markup(wikitext, site)
     text, links = _render(cut.prose, site)
     prose = Rendered(text.replace(LEAD_END, "\n"), links)
@@ -45,12 +49,15 @@ def _render(wikitext: str, site: Site) -> Rendered:
     if "[" not in wikitext:
         return Rendered(unescape(wikitext), [])
     trail = (_ENGLISH_TRAIL if site.is_english else _TRAIL).match
-    titles = _titles(site)
+    titles, is_title = _titles(site), _TITLE_AS_STORED.fullmatch
     pieces = split_at_links(wikitext)
     parts, links, length = [pieces[0]], [], len(pieces[0])
     for target, label, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        title = titles(target)
-        shown = target.strip(" :").replace("_", " ") if label is None else label.strip()
+        if is_title(target):
+            title, shown = target, target if label is None else label.strip()
+        else:
+            title = titles(target)
+            shown = target.strip(" :").replace("_", " ") if label is None else label.strip()
         if title is Target.HIDDEN:
             shown = ""
         elif shown and title is not Target.ELSEWHERE:
@@ -63,4 +70,4 @@ def _render(wikitext: str, site: Site) -> Rendered:
 
 @cache
 def _titles(site: Site) -> Callable[[str], str | Target]:
-    return lru_cache(1 << 17)(site.resolve)
+    return lru_cache(1 << 15)(site.resolve)

@@ -34,7 +34,7 @@ _NOT_PROSE = re.compile(r"\n(?:[:|!]|----)[^\n]*")
 _LIST_ITEM = re.compile(r"\n[*#;][*#;: ]*+([^\n]*)")
 _EMPTIED_BRACKET = re.compile(r"\((?:[ ,;]++(\))?|(\)))")
 _SPACES = re.compile(r"  +")
-_BLANK_LINES = re.compile(r"\n[ \n]++")
+_BLANK_LINES = re.compile(r"\n(?!\n(?![ \n]))[ \n]++")
 _INNER_LINK = re.compile(r"\[\[[^\[\]{}<>\n]++\]\]\w*")
 
 
@@ -59,19 +59,29 @@ def cut_markup(wikitext: str, site: Site) -> CutText:
         text = _NOWIKI.sub(lambda found: found[2].translate(_AS_ENTITIES), text)
         text = _SET_ASIDE.sub(set_aside, text)
     text, templates = _cut_braces(text) if "{" in text else (text, [])
-    text = _media_link(site).sub(set_aside, text)
+    text = _media_link(site).sub(set_aside, text) if "[" in text else text
     if "<" in text:
         text = _TAG.sub("", _LINE_BREAK.sub(" ", text)).replace("<", "&lt;")
-    text = _SWITCH.sub("", _QUOTES.sub("", text)).replace("&nbsp;", " ")
-    text = _HEADING.sub("\n\n", _HEADING.sub(LEAD_END, text, count=1))
+    # Python finds one character many times as fast as a pattern does, so that is asked first.
+    text = _QUOTES.sub("", text) if "'" in text else text
+    text = _SWITCH.sub("", text) if "_" in text else text
+    text = text.replace("&nbsp;", " ") if "&" in text else text
+    if "=" in text:
+        text = _HEADING.sub("\n\n", _HEADING.sub(LEAD_END, text, count=1))
     text = _LIST_ITEM.sub(_as_paragraph, _NOT_PROSE.sub(set_aside, text))
+    links = _INNER_LINK.findall(_QUOTES.sub("", "\n".join(asides + templates)))
+    return CutText(_tidied(text), " ".join(links), templates)
+
+
+def _tidied(text: str) -> str:
+    """Without the gaps that the cuts have left."""
     text = _EMPTIED_BRACKET.sub(lambda found: "" if found.lastindex else "(", text)
-    text = _SPACES.sub(" ", text).replace(" ,", ",")
+    text = _SPACES.sub(" ", text) if "  " in text else text
+    text = text.replace(" ,", ",")
     if " )" in text:
         text = text.replace("; )", ")").replace(", )", ")")
     text = _BLANK_LINES.sub(lambda found: "\n\n" if "\n" in found[0][1:] else "\n", text)
-    links = _INNER_LINK.findall(_QUOTES.sub("", "\n".join(asides + templates)))
-    return CutText(text.strip(" \n"), " ".join(links), templates)
+    return text.strip(" \n")
 
 
 def _formula_or_nothing(element: re.Match[str]) -> str:
