@@ -1,7 +1,8 @@
 """The pages that a phrase may mean: its senses, those of its respellings, and its neighbours."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +24,15 @@ class Candidates:
 
     def best(self, values: NDArray) -> NDArray[np.float64]:
         """For each row, the greatest of `values` among its owner's rows."""
-        best = np.full(self.owner.max(initial=0) + 1, -np.inf)
-        np.maximum.at(best, self.owner, values)
-        return best[self.owner]
+        firsts, run = self._runs
+        return np.maximum.reduceat(values, firsts, dtype=np.float64)[run]
+
+    @cached_property
+    def _runs(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Each owner's first row, and for each row, which of those is its owner's."""
+        opens = np.ones(len(self), np.bool_)
+        opens[1:] = self.owner[1:] != self.owner[:-1]
+        return opens.nonzero()[0], opens.cumsum() - 1
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class SpanCandidates(Candidates):
         return np.append(values, np.zeros(1, values.dtype))[self.sense]
 
     def select(self, rows: NDArray[np.bool_]) -> "SpanCandidates":
-        return SpanCandidates(**{name: column[rows] for name, column in vars(self).items()})
+        return SpanCandidates(*(getattr(self, each.name)[rows] for each in fields(self)))
 
 
 def commonest_senses(spots: Spots) -> NDArray[np.bool_]:

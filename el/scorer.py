@@ -23,6 +23,12 @@ class Features:
         """Each column has one value a row."""
         return cls(tuple(columns), np.array([*columns.values()], np.float32).T)
 
+    def columns(self, names: tuple[str, ...]) -> NDArray[np.float32]:
+        return self.values[..., _places(names, self.names)]
+
+    def beside(self, other: "Features") -> "Features":
+        return Features(self.names + other.names, np.hstack([self.values, other.values]))
+
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         return self.values[..., self.names.index(name)]
 
@@ -45,8 +51,7 @@ class Scorer:
     def __call__(self, features: Features) -> NDArray[np.float32]:
         """A logit for each row. Features are read by name, so a saved scorer outlives new ones."""
         tensors = self.tensors
-        columns = _places(self.features, features.names)
-        hidden = x = (features.values[..., columns] - tensors["mean"]) / tensors["spread"]
+        hidden = x = (features.columns(self.features) - tensors["mean"]) / tensors["spread"]
         *inner, last = self._layers
         for layer in inner:
             hidden = (hidden @ tensors[layer + "weight"].T + tensors[layer + "bias"]).clip(0)

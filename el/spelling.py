@@ -64,8 +64,12 @@ class Spelling:
     @classmethod
     @lru_cache(maxsize=_REMEMBERED)
     def of_title(cls, title: str) -> "Spelling":
-        """What follows a comma or stands in brackets is a qualifier: "Paris, Texas"."""
-        return cls.of(*_QUALIFIER.split(title, maxsplit=1))
+        return cls.of(*title_parts(title))
+
+
+def title_parts(title: str) -> list[str]:
+    """Its name, and any qualifier after a comma or in brackets: "Paris, Texas"."""
+    return _QUALIFIER.split(title, maxsplit=1)
 
 
 def shared_trigrams(a: Spelling, b: Spelling) -> float:

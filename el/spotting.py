@@ -1,5 +1,6 @@
 """Finds the phrases of a text that the anchor dictionary knows, and what each may mean."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,6 +23,9 @@ NO_CASE, LOWER, CAPITALISED = 0, 1, 2
 
 # The share of a page's links that are taken to be in lower case before any is counted.
 _LOWER_NAME, _LOWER_NOUN = 0.02, 0.7
+_BETWEEN_TEXTS = "\0ʬ\0"
+"""With a word of no language, since a long alias may cross any punctuation."""
+_CAPITAL_IN_MID_SENTENCE = re.compile("[a-z] [A-Z]")
 
 
 @dataclass(frozen=True)
@@ -70,18 +74,39 @@ class Spots:
 
 def find_spots(dictionary: AnchorDictionary, text: str, max_words: int = 6) -> Spots:
     """Every phrase of the dictionary in the text, by start and then by end."""
-    found = dictionary.match(text, max_words)
-    cases = _cases(found.capitalised, found.opens_sentence) * is_cased(text)
-    return _weigh(found.anchors, found.anchor, found.start, found.end, cases)
+    return find_spots_in_each(dictionary, [text], max_words)[0]
+
+
+def find_spots_in_each(
+    dictionary: AnchorDictionary, texts: Sequence[str], max_words: int
+) -> list[Spots]:
+    """As `find_spots` on each text, in one search."""
+    found = dictionary.match(_BETWEEN_TEXTS.join(texts), max_words)
+    sizes = np.array(list(map(len, texts)), np.intp)
+    starts = np.cumsum(sizes + len(_BETWEEN_TEXTS)) - sizes - len(_BETWEEN_TEXTS)
+    owner = starts.searchsorted(found.start, "right") - 1
+    cased = np.array(list(map(is_cased, texts)))[owner]
+    cases = _cases(found.capitalised, found.opens_sentence) * cased
+    start, end = found.start - starts[owner], found.end - starts[owner]
+    spots = _weigh(found.anchors, found.anchor, start, end, cases)
+    bounds = found.start.searchsorted([starts, starts + sizes]).tolist()
+    return list(map(spots.between, *bounds))
 
 
 def spots_at(lookup: Lookup, text: str, spans: Sequence[CharSpan]) -> Spots:
     """One spot for each span, in their order. A phrase that the dictionary lacks has no senses."""
-    return spots_in_each(lookup, [(text, spans)])[0]
+    return spots_of_all(lookup, [(text, spans)])
 
 
 def spots_in_each(lookup: Lookup, texts: Sequence[tuple[str, Sequence[CharSpan]]]) -> list[Spots]:
     """As `spots_at` on each text. One look-up for them all is far quicker on short ones."""
+    spots = spots_of_all(lookup, texts)
+    bounds = accumulate((len(spans) for _, spans in texts), initial=0)
+    return [spots.between(first, end) for first, end in pairwise(bounds)]
+
+
+def spots_of_all(lookup: Lookup, texts: Sequence[tuple[str, Sequence[CharSpan]]]) -> Spots:
+    """The texts' `spots_at`, end to end."""
     places = [(text, start, end) for text, spans in texts for start, end in spans]
     phrases = [text[start:end] for text, start, end in places]
     cases = np.array([is_cased(text) for text, _, _ in places], np.intp)
@@ -89,15 +114,15 @@ def spots_in_each(lookup: Lookup, texts: Sequence[tuple[str, Sequence[CharSpan]]
         opens = [may_open_sentence(text, start) for text, start, _ in places]
         cases *= _cases(normalise(phrases).capitalised, np.array(opens, np.bool_))
     start, end = np.array([place[1:] for place in places], np.intp).reshape(-1, 2).T
-    spots = _weigh(lookup(phrases), np.arange(len(places)), start, end, cases)
-    bounds = accumulate((len(spans) for _, spans in texts), initial=0)
-    return [spots.between(first, end) for first, end in pairwise(bounds)]
+    return _weigh(lookup(phrases), np.arange(len(places)), start, end, cases)
 
 
 @lru_cache(maxsize=1)
 def is_cased(text: str) -> bool:
     """Whether capitals mark names here: there are some in mid-sentence, and not only capitals."""
-    if text.islower() or text.isupper():
+    if _CAPITAL_IN_MID_SENTENCE.search(text):
+        return True
+    if text.isupper() or text[1:].islower():
         return False
     pieces = split_pieces(text)
     return bool((pieces.capitalised & ~pieces.opens_sentence).any())

@@ -113,8 +113,12 @@ class TagmeLinker:
         owner = np.repeat(np.arange(len(block)), sizes)
         commonness = spots.commonness[rows]
         entities, column = np.unique(spots.entity[rows], return_inverse=True)
-        related = self.kb.inlinks.relatedness(entities, entities)
         shares = self._voters(spots, block)[owner]
+        related = (
+            self.kb.inlinks.relatedness(entities, entities)
+            if shares.any()
+            else np.zeros((len(entities), len(entities)), np.float32)
+        )
 
         # Spot b's vote for X is the mean over b's senses Y of rel(X, Y) p(Y | b).
         ballots = np.add.reduceat(related[:, column] * (commonness / sizes[owner]), firsts, axis=1)

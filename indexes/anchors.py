@@ -183,7 +183,9 @@ class AnchorDictionary:
         found = np.flatnonzero((words <= max_words) | is_added)
         found = found[self._contains(keys[found])]
         # A phrase may hold a comma or colon only if it is written with one somewhere.
-        found = found[marks[found] & ~self._punctuation(keys[found]) == 0]
+        marked = found[marks[found] > 0]
+        unlike = marked[marks[marked] & ~self._punctuation(keys[marked]) > 0]
+        found = np.setdiff1d(found, unlike, assume_unique=True)
         if is_added[found].any():
             found = found[~_is_inside(first[found], last[found], is_added[found])]
         keys, anchor = np.unique(keys[found], return_inverse=True)

@@ -117,9 +117,9 @@ class Catalog:
         query = "SELECT * FROM entities WHERE id IN (SELECT value FROM json_each(?))"
         return {row["id"]: self._entity(row) for row in self._query(query, json.dumps(ids))}
 
-    def ids_in_category(self, category: str, below: int) -> list[int]:
-        query = "SELECT id FROM entities WHERE id < ? AND category = ?"
-        return [row[0] for row in self._query(query, str(below), category)]
+    def titles_in_category(self, category: str, below: int) -> dict[int, str]:
+        query = "SELECT id, title FROM entities WHERE id < ? AND category = ?"
+        return dict(map(tuple, self._query(query, str(below), category)))
 
     def ids_beginning_with(self, words: str, count: int) -> list[int]:
         """The lowest ids of the titles that have more words after these."""

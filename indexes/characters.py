@@ -53,7 +53,8 @@ class Characters(NamedTuple):
 
 
 def describe(codes: NDArray[np.intp]) -> Characters:
-    return Characters(*(table.take(codes) for table in tables(codes)))
+    traits, values, widths = tables(codes)
+    return Characters(traits.take(codes), values.take(codes), widths.take(codes))
 
 
 def tables(codes: NDArray) -> Characters:

@@ -1,19 +1,17 @@
 """The pages that link to each entity, and the relatedness that follows from them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from indexes.arrays import expand_ranges, open_array
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
 OFFSETS_FILE, SOURCES_FILE = "inlink_offsets.npy", "inlink_sources.npy"
 SAMPLE_SIZE = 2048
 """Overlaps are exact up to this many in-links, and estimated from this many beyond."""
+_DENSE_PRODUCTS = 10_000_000
+"""Below so many, a dense product is done before a sparse one is set up."""
 
 
 def milne_witten(shared: NDArray, count_a: NDArray, count_b: NDArray, pages: int) -> NDArray:
@@ -57,9 +55,8 @@ class InLinks:
         counts = self.count(ids)
         sizes = np.minimum(counts, SAMPLE_SIZE)
         starts = self._offsets.take(ids, mode="clip")
-        incidence = _incidence(self._sources.take(expand_ranges(starts, sizes)), sizes)
-        by_entity = incidence.T.tocsr()
-        shared = (by_entity[columns_a] @ incidence).toarray()[:, columns_b]
+        sources = self._sources.take(expand_ranges(starts, sizes))
+        shared = _overlaps(sources, sizes, columns_a)[:, columns_b]
         if (sampled := counts > sizes).any():
             seen = np.ones(len(ids), np.float32)
             seen[sampled] = self._sources[starts[sampled] + SAMPLE_SIZE] / self.pages
@@ -70,16 +67,22 @@ class InLinks:
         return shared
 
 
-def _incidence(sources: NDArray, sizes: NDArray) -> "csr_array":
-    """A row for each page that links to two or more of the entities, and a column an entity."""
-    from scipy.sparse import csr_array  # It takes longer to import than looking up a page does.
-
+def _overlaps(sources: NDArray, sizes: NDArray, wanted: NDArray) -> NDArray[np.float32]:
+    """[wanted, lists]: the pages that two lists share. `sources` holds the lists end to end."""
     pairs = np.sort(sources.astype(np.int64) << 32 | np.repeat(np.arange(len(sizes)), sizes))
     page = pairs >> 32
     opens = np.ones(len(pairs) + 1, np.bool_)
     opens[1:-1] = page[1:] != page[:-1]
+    # The incidence matrix has a row for each page that is in two lists or more.
     kept = ~(opens[:-1] & opens[1:])
-    columns = pairs[kept].astype(np.int32)
-    rows = np.append(np.flatnonzero(opens[:-1][kept]), len(columns)).astype(np.int32)
-    ones = np.ones(len(columns), np.float32)
-    return csr_array((ones, columns, rows), shape=(len(rows) - 1, len(sizes)))
+    columns, opens = pairs[kept].astype(np.int32), opens[:-1][kept]
+    shape = np.count_nonzero(opens), len(sizes)
+    if shape[0] * shape[1] * len(wanted) < _DENSE_PRODUCTS:
+        dense = np.zeros(shape, np.float32)
+        dense[opens.cumsum() - 1, columns] = 1
+        return dense.T[wanted] @ dense
+    from scipy.sparse import csr_array  # It takes longer to import than a short text does to link.
+
+    rows = np.append(np.flatnonzero(opens), len(columns)).astype(np.int32)
+    incidence = csr_array((np.ones(len(columns), np.float32), columns, rows), shape=shape)
+    return (incidence.T.tocsr()[wanted] @ incidence).toarray()

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ from indexes.popularity import DEFAULT_PRIOR, PRIORS_FILE, popularity
 from indexes.qualifiers import split_title
 from indexes.traits.inference import with_category
 
+_REMEMBERED = 20_000
+
 
 class KnowledgeBase:
     """Entities, anchors and in-links. One instance can serve several threads.
@@ -35,10 +38,12 @@ class KnowledgeBase:
         self.wiki_size = self.manifest.counts["entities"]
         self.added: list[Entity] = []
         self._own: dict[int, Entity] = {}
+        self._read: dict[int, Entity] = {}
         if damaged := damaged_files(self.path, self.manifest, array_files(self.manifest)):
             raise damage_error(self.path, ", ".join(damaged))
         try:
             self._catalog = Catalog(self.path, self.manifest)
+            self._longer = lru_cache(_REMEMBERED)(self._catalog.ids_beginning_with)
             self.inlinks = InLinks(self.path, self.manifest.counts["linking_pages"])
             has_priors = PRIORS_FILE in self.manifest.files
             self._priors = open_array(self.path / PRIORS_FILE) if has_priors else np.zeros(0)
@@ -58,10 +63,11 @@ class KnowledgeBase:
     def entities(self, ids: Iterable[int]) -> list[Entity]:
         """The entities in the order asked for; KeyError for an id that is not in the KB."""
         wanted = [int(entity_id) for entity_id in ids]
-        stored = self._catalog.entities(wanted)
-        return [
-            self._own.get(each) or upgrade_entity(stored[each], self.manifest) for each in wanted
-        ]
+        known = self._read = self._read if len(self._read) < _REMEMBERED else {}
+        if new := [each for each in wanted if each not in known]:
+            stored = self._catalog.entities(new).items()
+            known.update({at: upgrade_entity(each, self.manifest) for at, each in stored})
+        return [self._own.get(each) or known[each] for each in wanted]
 
     def popularity(self, ids: ArrayLike) -> NDArray[np.float64]:
         """From 0 to 1, by in-links and, where the KB knows them, views."""
@@ -70,18 +76,22 @@ class KnowledgeBase:
         priors[stored] = self._priors[rows[stored]]
         return popularity(self.inlinks.count(rows) + priors, self.inlinks.pages)
 
-    def best_known(self, category: str, among: int) -> list[Entity]:
-        """Those of the `among` most popular entities that are of this category, in order."""
+    def best_known(self, category: str, among: int) -> dict[int, str]:
+        """Of the `among` most popular entities, the titles of this category's, in order."""
         among = min(among, self.wiki_size)
-        ids: Iterable[int] = range(among)
-        if self.manifest.format_version > 1:  # format 1 stores no categories
-            amended = (each for each in self._own if each < among)
-            ids = sorted({*self._catalog.ids_in_category(category, among), *amended})
-        return [entity for entity in self.entities(ids) if entity.category == category]
+        if self.manifest.format_version == 1:  # It stores no categories.
+            titles, unsure = {}, self.entities(range(among))
+        else:
+            titles = self._catalog.titles_in_category(category, among)
+            unsure = [entity for entity in self._own.values() if entity.id < among]
+        for entity in unsure:
+            titles.pop(entity.id, None)
+        titles |= {each.id: each.title for each in unsure if each.category == category}
+        return dict(sorted(titles.items()))
 
     def beginning_with(self, words: str, count: int) -> list[Entity]:
         """The best known entities whose titles have more words after these."""
-        return self.entities(self._catalog.ids_beginning_with(words, count))
+        return self.entities(self._longer(words, count))
 
     def find_title(self, title: str) -> int | None:
         """The entity with this title, or the one that it redirects to."""

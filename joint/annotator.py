@@ -14,6 +14,7 @@ from joint.pipeline.settings import LINKERS, Settings
 from joint.pipeline.text import DocumentId, Text
 from textcore.batches import in_batches
 from textcore.errors import CoreflinkError
+from textcore.garbage import cycles_ignored
 from textcore.text.formats import ARTICLE, HTML_FORMATS
 from textcore.text.layout.web_pages import page_details
 from textcore.text.spans import CharSpan, WordSpan
@@ -89,8 +90,7 @@ class Annotator:
         if isinstance(items, str):
             raise CoreflinkError("annotate_many takes many texts; for one, call annotate")
         for batch in batches_of_texts(_checked(item, input_format) for item in items):
-            results = run_pipeline(list(map(self._as_text, batch)), self._models, self._settings)
-            yield from (_with_page_details(result.document) for result in results)
+            yield from map(_with_page_details, self._annotate_batch(batch))
 
     def annotate_tokens(
         self,
@@ -116,7 +116,7 @@ class Annotator:
         singletons = self._settings.singletons or given is not None
         settings = replace(self._settings, find_mentions=True, singletons=singletons)
         texts = [Text(id, words.text, words, speakers, given)]
-        return next(run_pipeline(texts, self._models, settings)).document
+        return run_pipeline(texts, self._models, settings)[0].document
 
     def link_spans(
         self, text: str, spans: Spans, *, id: DocumentId = None, input_format: str = "text"
@@ -129,7 +129,12 @@ class Annotator:
         linker = "auto" if self._settings.linker == "elq" else self._settings.linker
         settings = replace(self._settings, linker=linker, find_mentions=linker == "auto")
         texts = [Text(id, text, spans=given, input_format=input_format)]
-        return next(run_pipeline(texts, self._models, settings)).document
+        return run_pipeline(texts, self._models, settings)[0].document
+
+    @cycles_ignored()
+    def _annotate_batch(self, batch: Sequence[Item]) -> list[Document]:
+        results = run_pipeline(list(map(self._as_text, batch)), self._models, self._settings)
+        return [result.document for result in results]
 
     def _as_text(self, item: Item) -> Text:
         given = item[-1] if len(item) > 2 else "text"

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from indexes.anchors import ANCHOR, ANCHORS_FILE, KEYS_FILE, NAME, SENSE, SENSES_FILE
 from indexes.arrays import open_array, write_array
 from indexes.catalog import CATALOG_FILE, write_catalog
-from kb_build.garbage import cycles_ignored
 from kb_build.parts import Part
 from kb_build.site import Site
 from kb_build.tables import Tables
 from kb_build.traits.completion import COLUMNS, catalog_rows
 from textcore.executors import Executor
+from textcore.garbage import cycles_ignored
 
 _NAME_EVIDENCE = """
     SELECT entities.short_key, coalesce(name_votes, 0) + coalesce(link_votes, 0) AS votes,

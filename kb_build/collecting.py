@@ -93,8 +93,8 @@ class _Links:
         self._mid_sentence += [start > 1 and text[start - 2].islower() for start in starts]
 
     def columns(self) -> dict[str, NDArray]:
-        pages, in_prose, counts = np.array(self._texts, np.int64).reshape(-1, 3).T
-        in_prose = in_prose.repeat(counts) > 0
+        pages, flags, counts = np.array(self._texts, np.int64).reshape(-1, 3).T
+        in_prose = flags.repeat(counts) > 0
         stops, titles = np.array(self._stops, np.int32), self._titles
         for at, label in enumerate(self._labels):
             if label.endswith(("'s", "’s")) and "'s" not in titles[at]:

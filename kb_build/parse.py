@@ -7,12 +7,12 @@ from pathlib import Path
 
 from kb_build.collecting import Collected
 from kb_build.dump import Chunk, split_dump, stream_dump
-from kb_build.garbage import cycles_ignored
 from kb_build.pages import read_pages
 from kb_build.parts import Part
 from kb_build.progress import progress_bar
 from kb_build.site import Site
 from textcore.executors import Executor
+from textcore.garbage import cycles_ignored
 
 
 @dataclass(frozen=True)

@@ -35,13 +35,13 @@ $(COREF_RUNS)/taught/config.json: $(COREF_RUNS)/pruned/config.json
 	$(TAUGHT) --model $(<D) --tune-encoder --epochs 4 --learning-rate 0.0003
 
 $(COREF_RUNS)/default/config.json: $(COREF_RUNS)/taught/config.json
-	$(FINAL) --tune-encoder --epochs 2 --learning-rate 0.00015
+	$(FINAL) --tune-encoder --epochs 1 --learning-rate 0.00015
 
 $(COREF_RUNS)/fast-taught/config.json: $(BASE)/fast/config.json $(TEACHER)/config.json
 	$(TAUGHT) --model $(<D) --epochs 4 --learning-rate 0.001
 
 $(COREF_RUNS)/fast/config.json: $(COREF_RUNS)/fast-taught/config.json
-	$(FINAL) --epochs 3 --learning-rate 0.0005
+	$(FINAL) --epochs 2 --learning-rate 0.0005
 
 large-weights: $(COREF_RUNS)/large/config.json
 	cp $(<D)/config.json $(<D)/weights.safetensors coref/weights/large

@@ -15,12 +15,17 @@ def score_antecedents(
 ) -> Antecedents:
     """For the last `count` mentions."""
     width = config.pair_width
-    own = np.split(layers.linear("as_anaphor", table.vector[-count:]), [width, 2 * width], axis=1)
-    other = np.split(layers.linear("as_antecedent", table.vector), [width, 2 * width], axis=1)
+    own, other = (
+        (parts[:, :width], parts[:, width : 2 * width], parts[:, 2 * width :])
+        for parts in (
+            layers.linear("as_anaphor", table.vector[-count:]),
+            layers.linear("as_antecedent", table.vector),
+        )
+    )
     as_anaphor, as_antecedent = _mention_scores(layers, table, scheme).T
     alike, first = likeness(table, count), len(table) - count
 
-    coarse = np.tensordot(10 * layers["coarse_likeness"], alike, 1)
+    coarse = (10 * layers["coarse_likeness"] @ alike.reshape(len(alike), -1)).reshape(count, -1)
     coarse += (10 * layers["coarse_distance"]).take(distances(table, count))
     coarse += own[2] / own[2].shape[1] ** 0.5 @ other[2].T
     coarse += as_anaphor[first:, None] + as_antecedent

@@ -3,6 +3,7 @@
 In int8, a call's input shares one scale. A call holds one text, so no other text affects it.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,15 @@ class Int8Linear:
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         return self._session.run(None, {"x": x.astype(np.float32, copy=False)})[0]
+
+
+def gelu(x: np.ndarray) -> np.ndarray:
+    return _gelu_session().run(None, {"x": x})[0]
+
+
+@cache
+def _gelu_session() -> Any:
+    return _session("Gelu", [], FUSED_DOMAIN)
 
 
 class BiLstm:

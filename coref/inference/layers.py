@@ -1,7 +1,5 @@
 """The layers of a saved ranker, as functions of arrays. Names are those of the torch modules."""
 
-from copy import copy
-
 import numpy as np
 
 from coref.inference.kernels import BiLstm, Int8Linear
@@ -13,23 +11,26 @@ _LARGE = 100_000
 
 class Layers:
     def __init__(self, tensors: Tensors, *, int8: bool) -> None:
-        self._tensors, self._prefix, self._int8 = tensors, "", int8
+        self._tensors, self._int8 = tensors, int8
+        self._parts: dict[str, Layers] = {}
         self._kernels: dict[str, Int8Linear] = {}
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self._tensors[self._prefix + name]
+        return self._tensors[name]
 
     def under(self, module: str) -> "Layers":
-        part = copy(self)
-        part._prefix += f"{module}."
-        return part
+        if module not in self._parts:
+            own = (name for name in self._tensors if name.startswith(f"{module}."))
+            tensors = {name.partition(".")[2]: self._tensors[name] for name in own}
+            self._parts[module] = Layers(tensors, int8=self._int8)
+        return self._parts[module]
 
     def linear(self, name: str, x: np.ndarray) -> np.ndarray:
         weight, bias = self[f"{name}.weight"], self[f"{name}.bias"]
         if self._int8 and weight.size >= _LARGE and len(x):
-            if (key := self._prefix + name) not in self._kernels:
-                self._kernels[key] = Int8Linear(weight, bias)
-            return self._kernels[key](x)
+            if name not in self._kernels:
+                self._kernels[name] = Int8Linear(weight, bias)
+            return self._kernels[name](x)
         y = x @ weight.T
         y += bias
         return y
@@ -47,9 +48,21 @@ class Layers:
         return self.linear(f"{name}.2", relu(self.linear(f"{name}.0", x)))
 
     def norm(self, name: str, x: np.ndarray) -> np.ndarray:
-        x = x - x.mean(axis=1, keepdims=True)
-        x /= np.sqrt(np.square(x).mean(axis=1, keepdims=True) + 1e-5)
-        return x * self[f"{name}.weight"] + self[f"{name}.bias"]
+        x = x - x.sum(axis=1, keepdims=True) / x.shape[1]
+        x /= np.sqrt(np.vecdot(x, x) / x.shape[1] + 1e-5)[:, None]
+        x *= self[f"{name}.weight"]
+        x += self[f"{name}.bias"]
+        return x
+
+
+def softmax_in_runs(scores: np.ndarray, firsts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Along the last axis, in each of the runs that start at `firsts`."""
+    odds = np.exp(scores - np.maximum.reduceat(scores, firsts, axis=-1).repeat(sizes, axis=-1))
+    return odds / np.add.reduceat(odds, firsts, axis=-1).repeat(sizes, axis=-1)
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
 def relu(x: np.ndarray) -> np.ndarray:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.special import erf, softmax
 
 from coref.inference.antecedents import score_antecedents
 from coref.inference.backend import Antecedents, Proposal, Stretch
-from coref.inference.layers import Layers, relu
+from coref.inference.kernels import gelu
+from coref.inference.layers import Layers, relu, softmax_in_runs
 from coref.model.candidates import all_spans
 from coref.model.config import (
     ATTRIBUTE_COLUMNS,
@@ -20,12 +20,16 @@ from coref.model.config import (
 )
 from coref.model.surface import Surface
 from coref.model.table import MentionTable
+from textcore.batches import in_batches
 from textcore.checkpoint import load_checkpoint
 from textcore.devices import wants_int8
 from textcore.tensors import Tensors
 
+_BATCH_WORDS = 400
+"""Short texts go through a layer one after another, while its weights are in the cache."""
 _SPANS_AT_ONCE = 512
 """So few that their hidden states stay in the processor's cache."""
+_ATTRIBUTE_RUNS = np.array([(c.start, c.stop - c.start) for c in ATTRIBUTE_COLUMNS.values()]).T
 
 
 @dataclass(frozen=True)
@@ -53,9 +57,9 @@ class Ranker:
         return cls(config, checkpoint.tensors, int8=wants_int8())
 
     def propose(self, stretches: Iterable[Stretch]) -> Iterator[Proposal]:
-        for stretch in stretches:
-            passage = self.read(*stretch)
-            yield Proposal(passage, self.tags(passage), *self.score_spans(passage))
+        for batch in in_batches(stretches, lambda each: len(each.states), _BATCH_WORDS):
+            passages = [self.read(*stretch) for stretch in batch]
+            yield from [Proposal(p, self.tags(p), *self.score_spans(p)) for p in passages]
 
     def score_antecedents(self, table: MentionTable, count: int, scheme: str) -> Antecedents:
         return score_antecedents(self.layers.under("scorer"), self.config, table, count, scheme)
@@ -85,8 +89,9 @@ class Ranker:
         ends = passage.surface.sentence_end[passage.offset : passage.offset + len(passage.words)]
         spans = all_spans(ends - passage.offset, self.config.max_span_words)
         parts = layers.linear("parts", passage.words)
-        first, last, inside = np.split(parts[:, : 3 * width], 3, axis=1)
-        left, right = map(np.ascontiguousarray, np.split(parts[:, 3 * width :], 2, axis=1))
+        first, last, inside = (parts[:, at * width : (at + 1) * width] for at in range(3))
+        middle = (parts.shape[1] + 3 * width) // 2
+        left, right = parts[:, 3 * width : middle].copy(), parts[:, middle:].copy()
         running = 0.1 * inside.cumsum(axis=0)
         first, last, logits = first - running, last + running, []
         for start in range(0, len(spans), _SPANS_AT_ONCE):
@@ -105,17 +110,19 @@ class Ranker:
         bounds = np.hstack([words[starts], words[ends - 1]])
         queries, keys = layers.linear("queries", bounds), layers.linear("keys", words)
         queries /= queries.shape[1] ** 0.5
-        heads, attended = starts.copy(), words[starts]
-        for width in np.unique(ends - starts).tolist():
-            if width > 1:
-                rows = np.flatnonzero(ends - starts == width)
-                inside = starts[rows, None] + np.arange(width)
-                scores = np.einsum("mwk,mk->mw", keys[inside, 1:], queries[rows]) + keys[inside, 0]
-                heads[rows] += scores.argmax(axis=1)
-                attended[rows] = np.einsum("mw,mwd->md", softmax(scores, axis=1), words[inside])
+        sizes = ends - starts
+        firsts, owner = sizes.cumsum() - sizes, np.arange(len(spans)).repeat(sizes)
+        inside = np.arange(len(owner)) + (starts - firsts)[owner]
+        scores = np.vecdot(keys[inside, 1:], queries[owner]) + keys[inside, 0]
+        attention = np.zeros((len(spans), len(words)), np.float32)
+        attention[owner, inside] = softmax_in_runs(scores, firsts, sizes)
+        heads, attended = attention.argmax(axis=1), words[starts]
+        for row in np.flatnonzero(sizes > 1).tolist():
+            own = slice(starts[row], ends[row])
+            attended[row] = attention[row, own] @ words[own]
         x = layers.linear("combine", np.hstack([bounds, attended]))
         x += layers["widths.weight"][np.digitize(ends - starts, WIDTH_EDGES)]
-        vector = layers.norm("norm", 0.5 * x * (1 + erf(x * 0.5**0.5)))
+        vector = layers.norm("norm", gelu(x))
         scores, size = layers.linear("attributes", vector), self.config.encoder_width
         return MentionTable.of(
             passage.surface,
@@ -125,8 +132,6 @@ class Ranker:
             lowest=passage.encoded[:, :size],
             highest=passage.encoded[:, -size:],
             vector=vector,
-            attributes=np.hstack(
-                [softmax(scores[:, c], axis=1) for c in ATTRIBUTE_COLUMNS.values()]
-            ),
+            attributes=softmax_in_runs(scores, *_ATTRIBUTE_RUNS),
             span_logits=logits,
         )

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from coref.analysis import Analysis
 from coref.inference.backend import Backend, Proposal, Stretch
+from coref.inference.layers import sigmoid
 from coref.inference.memory import Memory
 from coref.mentions import FoundMention
 from coref.model.candidates import best_spans, text_order
@@ -119,7 +119,7 @@ def _stretches(request: Request, windows: Iterator[np.ndarray]) -> Iterator[Stre
 
 
 def _names(spans: np.ndarray, logits: np.ndarray) -> dict[WordSpan, float]:
-    chances = expit(logits[:, NAME_CHANNEL])
+    chances = sigmoid(logits[:, NAME_CHANNEL])
     likely = chances > _FAINTEST_NAME
     found = zip(spans[likely].tolist(), chances[likely].tolist(), strict=True)
     return {WordSpan((start, end)): chance for (start, end), chance in found}
@@ -141,12 +141,10 @@ def _found_mentions(table: MentionTable, scheme: str) -> list[FoundMention]:
     )
     columns["speaking"] = table.attributes[:, ATTRIBUTE_COLUMNS["speech"]][:, 1].tolist()
     logits = table.span_logits[:, proposing_channels(scheme)]
-    columns["probability"] = expit(logits.max(axis=1)).tolist()
-    columns["in_scheme"] = expit(logits[:, 0]).tolist()
-    return [
-        FoundMention(**{name: column[row] for name, column in columns.items()})
-        for row in range(len(table))
-    ]
+    columns["probability"] = sigmoid(logits.max(axis=1)).tolist()
+    columns["in_scheme"] = sigmoid(logits[:, 0]).tolist()
+    rows = zip(*columns.values(), strict=True)
+    return [FoundMention(**dict(zip(columns, row, strict=True))) for row in rows]
 
 
 def _padded(values: np.ndarray, width: int, filler: float) -> np.ndarray:

@@ -38,7 +38,7 @@ RELATIONS = tuple(
 WIDTH_EDGES = [2, 3, 4, 5, 7, 10, 16, 25]
 GIVEN_LOGIT = 4.0
 """The score, in every channel, of a span that is known to be a mention."""
-HOPELESS = -6.0
+HOPELESS = -4.0
 """A pair with a lower coarse score is not looked at further, except in training."""
 CHECKPOINT_KIND, TUNING_FOLDER, EMBEDDER_FOLDER = "span-ranker", "encoder", "words"
 

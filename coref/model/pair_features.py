@@ -20,27 +20,24 @@ def likeness(table: MentionTable, count: int) -> np.ndarray:
 
     The anaphors are the last `count` rows.
     """
-    anaphors = table.select(slice(-count, None))
+    anaphors = table if count == len(table) else table.select(slice(-count, None))
     words, column = np.unique(table.bag, return_inverse=True)
     bags = np.zeros((len(table), len(words)), np.float32)
-    np.put_along_axis(bags, column.reshape(table.bag.shape), table.bag > 0, axis=1)
+    bags[np.arange(len(table))[:, None], column.reshape(table.bag.shape)] = table.bag > 0
     sizes = bags.sum(axis=1)
     lexical = (anaphors.family == 0)[:, None]
     shared = (bags[-count:] * lexical) @ bags.T
     same_head = anaphors.head_key[:, None] == table.head_key
     acronym = anaphors.acronym_key[:, None] == table.string_key
     acronym |= anaphors.string_key[:, None] == table.acronym_key
-    columns = [
-        (anaphors.string_key[:, None] == table.string_key) & lexical,
-        same_head & lexical,
-        same_head & ~lexical,
-        acronym & lexical,
-        shared / sizes[-count:, None],
-        shared / sizes,
-        anaphors.head_state @ table.head_state.T,
-        anaphors.mean_state @ table.mean_state.T,
-    ]
-    return np.stack(columns, dtype=np.float32)
+    alike = np.empty((LIKENESS_COUNT, count, len(table)), np.float32)
+    alike[0] = (anaphors.string_key[:, None] == table.string_key) & lexical
+    alike[1], alike[2], alike[3] = same_head & lexical, same_head & ~lexical, acronym & lexical
+    np.divide(shared, sizes[-count:, None], out=alike[4])
+    np.divide(shared, sizes, out=alike[5])
+    np.matmul(anaphors.head_state, table.head_state.T, out=alike[6])
+    np.matmul(anaphors.mean_state, table.mean_state.T, out=alike[7])
+    return alike
 
 
 def distances(table: MentionTable, count: int) -> np.ndarray:
@@ -84,7 +81,7 @@ def relations(table: MentionTable, anaphors: np.ndarray, antecedents: np.ndarray
         ),
     ]
     columns = [
-        np.stack(flags, axis=1, dtype=np.float32),
+        np.array(flags, np.float32).T,
         _one_hot(start - other_end, WORD_EDGES),
         _one_hot(sentence - other_sentence, _SENTENCE_EDGES),
         _one_hot(attribution, _ATTRIBUTION_EDGES) & (quoted != other_quoted)[:, None],
@@ -93,7 +90,7 @@ def relations(table: MentionTable, anaphors: np.ndarray, antecedents: np.ndarray
 
 
 def _one_hot(values: np.ndarray, edges: list[int]) -> np.ndarray:
-    return np.digitize(values, edges)[:, None] == np.arange(len(edges) + 1)
+    return np.searchsorted(edges, values, "right")[:, None] == np.arange(len(edges) + 1)
 
 
 def _repeats(table: MentionTable) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,8 @@
 """What can be read off the text with no model: strings, sentences, speakers and quotations."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -26,19 +28,32 @@ def _key(text: str) -> int:
     return crc32(text.encode(errors="replace")) + 1
 
 
+class _Word(NamedTuple):
+    lemma: str
+    is_content: bool
+    numbers: tuple[int, int, int]
+    """Its key, its pronoun family and its case."""
+
+    @staticmethod
+    @lru_cache(maxsize=20_000)
+    def of(form: str) -> "_Word":
+        pronoun = pronoun_of(form)
+        lemma = pronoun.family if pronoun else form.lower().rstrip(".")
+        family = FAMILIES.index(pronoun.family) + 1 if pronoun else 0
+        is_content = lemma not in _FUNCTION_WORDS and form[0].isalnum()
+        return _Word(lemma, is_content, (_key(lemma), family, case_of(form)))
+
+
 class Surface:
     """Every array has one row a word."""
 
     def __init__(self, words: Words, speakers: Sequence[str | None] | None = None) -> None:
         self.forms = words.forms
         count = len(words)
-        pronouns = [pronoun_of(form) for form in self.forms]
-        self.family = np.array([FAMILIES.index(p.family) + 1 if p else 0 for p in pronouns])
-        self._lemmas = [
-            pronoun.family if pronoun else form.lower().rstrip(".")
-            for form, pronoun in zip(self.forms, pronouns, strict=True)
-        ]
-        self.key = np.array([_key(lemma) for lemma in self._lemmas])
+        known = list(map(_Word.of, self.forms))
+        self._lemmas = [word.lemma for word in known]
+        self._is_content = [word.is_content for word in known]
+        self.key, self.family, cases = np.array([w.numbers for w in known], int).reshape(-1, 3).T
         self.sentence = np.searchsorted(words.sentence_starts, np.arange(count), side="right") - 1
         self.sentence_end = np.array([*words.sentence_starts[1:], count])[self.sentence]
         self.speaker = np.array([_key(name) if name else 0 for name in speakers or [None] * count])
@@ -46,7 +61,7 @@ class Surface:
         for start, end in find_quotes(words):
             self.quote[start:end] = start, end
         columns = [
-            [case_of(form) for form in self.forms],
+            cases,
             np.diff(self.sentence, prepend=-1),
             self.quote[:, 0] >= 0,
             self.family,
@@ -57,11 +72,7 @@ class Surface:
 
     def strings(self, span: WordSpan) -> list[int]:
         """Keys of a span: its whole string, its initials, then its first content words."""
-        content = [
-            position
-            for position in range(*span)
-            if self._lemmas[position] not in _FUNCTION_WORDS and self.forms[position][0].isalnum()
-        ] or [span[0]]
+        content = [at for at in range(*span) if self._is_content[at]] or [span[0]]
         whole = "".join(self._lemmas[position] for position in content).replace(".", "")
         letters = initials([self.forms[position] for position in content])
         bag = [int(self.key[position]) for position in content[:BAG_SIZE]]

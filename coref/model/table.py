@@ -85,4 +85,4 @@ class MentionTable:
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    return rows / np.maximum(np.sqrt(np.vecdot(rows, rows))[:, None], 1e-12)

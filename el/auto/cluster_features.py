@@ -152,8 +152,7 @@ def _coherence(
         margin = _BLOCK // 4
         nearby = found.rankings[max(block * _BLOCK - margin, 0) : (block + 1) * _BLOCK + margin]
         context = np.unique([page for page, sure in map(top, nearby) if sure > 0.5])
-        if len(context):
-            others = entity[rows, None] != context
+        if (others := entity[rows, None] != context).any():
             related = found.kb.inlinks.relatedness(entity[rows], context) * others
             mean[rows] = related.sum(axis=1) / others.sum(axis=1).clip(min=1)
             best[rows] = related.max(axis=1)
@@ -174,17 +173,18 @@ def _fits(
     pairs = zip(map(cluster_of.get, found.rows.owner), found.rows.entity.tolist(), strict=True)
     rows = np.array([row_of.get(pair, len(owner)) for pair in pairs], np.intp)
 
-    def means(rows: np.ndarray, columns: list[np.ndarray]) -> np.ndarray:
-        sums = np.array([np.bincount(rows, each, len(owner) + 1) for each in [None, *columns]])
-        return sums[1:, :-1] / sums[0, :-1].clip(min=1)
+    def means(rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+        sums = np.zeros((len(owner) + 1, values.shape[1]))
+        np.add.at(sums, rows, values.astype(float))
+        return sums[:-1].T / np.maximum(np.bincount(rows, minlength=len(sums))[:-1], 1)
 
     phrases = [clusters[number].descriptions[:_DESCRIPTIONS] for number in owner]
     described = np.repeat(np.arange(len(owner)), list(map(len, phrases)))
     pages = [found.pages[each] for each in entity[described]]
     fit = found.reader.description_fit([each for own in phrases for each in own], pages)
-    of_names = means(rows, [found.features[name] for name in _OF_NAMES])
+    of_names = means(rows, found.features.columns(_OF_NAMES))
     return {
         **{f"mean_{name}": mean for name, mean in zip(_OF_NAMES, of_names, strict=True)},
         "has_nominal": np.array([bool(each) for each in phrases]),
-        "nominal_fit": means(described, [scaled_fit(fit)])[0],
+        "nominal_fit": means(described, scaled_fit(fit)[:, None])[0],
     }

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,12 +12,13 @@ from el.auto.name_features import dictionary_columns, name_columns, page_columns
 from el.auto.names import Name, defined_acronyms, fuller_names
 from el.auto.other_spellings import Surnames, longer_titles, other_senses
 from el.auto.ranking import Ranking, rank, top
-from el.auto.regions import find_settings, region_columns
-from el.candidates import SpanCandidates, commonest_senses, gather_candidates
+from el.auto.regions import Setting, find_settings, region_columns
+from el.candidates import Candidates, commonest_senses, gather_candidates
 from el.context.model import ContextReader
 from el.scorer import Features, Scorer
 from el.spelling import Spelling, folded_words, shared_trigrams
-from el.spotting import spots_at
+from el.spotting import Spots, spots_of_all
+from el.tagme import TagmeLinker
 from indexes.catalog import Entity
 from indexes.knowledge_base import KnowledgeBase
 from textcore.text.words import Words
@@ -47,7 +50,7 @@ class NameCandidates(Beliefs):
     phrases: list[str]
     fuller: list[list[int]]
     """For each name, the longer names that it may be short for."""
-    rows: SpanCandidates
+    rows: Candidates
     features: Features
 
     def scored(self, scorer: Scorer) -> "NameCandidates":
@@ -69,55 +72,96 @@ class NameCandidates(Beliefs):
         return replace(self, rankings=rankings)
 
 
+class _Text(NamedTuple):
+    words: Words
+    names: Sequence[Name]
+    phrases: list[str]
+    vocabulary: frozenset[str]
+    settings: dict[int, Setting]
+
+
 @dataclass(frozen=True)
 class CandidateFinder:
     kb: KnowledgeBase
     reader: ContextReader
     surnames: Surnames
 
-    def find(self, words: Words, names: Sequence[Name]) -> NameCandidates:
-        """Each name's commonest senses, and those of its other spellings."""
-        kb, text = self.kb, words.text
-        phrases = [text[slice(*name.characters)] for name in names]
-        anchors = kb.anchors.lookup_many(phrases)
-        spots = spots_at(lambda _: anchors, text, [name.characters for name in names])
+    def find(self, texts: Sequence[tuple[Words, Sequence[Name]]]) -> list[NameCandidates]:
+        """Each name's commonest senses, and those of its other spellings.
+
+        The texts share the KB's look-ups, whose results depend on no other name.
+        """
+        kb, own = self.kb, [self._spelt_out(*each) for each in texts]
+        anchors = kb.anchors.lookup_many([phrase for each in own for phrase in each.phrases])
+        places = [(words.text, [name.characters for name in names]) for words, names in texts]
+        spots = spots_of_all(lambda _: anchors, places)
         kept = commonest_senses(spots) & (spots.commonness >= _LEAST_COMMONNESS)
         senses = spots.select(np.ones(len(spots), bool), kept)
-        is_linked = anchors.pages_linking >= _OFTEN_LINKED
+        bounds = list(pairwise(accumulate((len(names) for _, names in texts), initial=0)))
+        is_linked = (anchors.pages_linking >= _OFTEN_LINKED).tolist()
+        others = [
+            found
+            for each, (first, end) in zip(own, bounds, strict=True)
+            for found in self._other_senses(each, is_linked[first:end])
+        ]
+        rows = gather_candidates(senses, neighbours={}, respelt=dict(enumerate(others)))
+        pages = kb.entities(rows.entity.tolist())
+        self.reader.keys(pages)
+        senses_by_text = [senses.between(*each) for each in bounds]
+        votes = list(map(TagmeLinker(kb).vote_among, senses_by_text))
+        shared = Features.of(
+            {
+                **name_columns(kb, texts, rows.owner),
+                **dictionary_columns(kb, rows, anchors, spots, kept, votes),
+            }
+        )
+        found = []
+        for text, (first, end), listed in zip(own, bounds, senses_by_text, strict=True):
+            part = slice(*rows.owner.searchsorted([first, end]))
+            own_rows = Candidates(rows.owner[part] - first, rows.entity[part])
+            features = replace(shared, values=shared.values[part])
+            found.append(self._candidates(text, own_rows, pages[part], features, listed))
+        return found
+
+    def _spelt_out(self, words: Words, names: Sequence[Name]) -> _Text:
+        phrases = [words.text[slice(*name.characters)] for name in names]
+        vocabulary = frozenset(folded_words(words.text))
+        return _Text(words, names, phrases, vocabulary, find_settings(self.kb, words, names))
+
+    def _other_senses(self, text: _Text, is_linked: list[bool]) -> list[dict[int, float]]:
+        kb, names, phrases = self.kb, text.names, text.phrases
         # Respelling is slow, and a text repeats its names.
         forms = [(phrase, name.is_concept) for phrase, name in zip(phrases, names, strict=True)]
         of_form = {
             form: other_senses(kb, self.surnames, names[at], phrases[at], is_linked=is_linked[at])
             for form, at in {form: at for at, form in enumerate(forms)}.items()
         }
-        vocabulary, settings = frozenset(folded_words(text)), find_settings(kb, words, names)
-        organizations = (
-            p for p, name in zip(phrases, names, strict=True) if name.may_be_organization
-        )
-        longer = {phrase: longer_titles(kb, phrase, vocabulary) for phrase in set(organizations)}
-        others = {at: longer.get(form[0], {}) | of_form[form] for at, form in enumerate(forms)}
-        for at, setting in settings.items():
+        organizations = {p for p, n in zip(phrases, names, strict=True) if n.may_be_organization}
+        longer = {phrase: longer_titles(kb, phrase, text.vocabulary) for phrase in organizations}
+        others = [longer.get(form[0], {}) | of_form[form] for form in forms]
+        for at, setting in text.settings.items():
             others[at] |= setting.inside
-        rows = gather_candidates(senses, neighbours={}, respelt=others)
-        pages = {page.id: page for page in kb.entities(np.unique(rows.entity))}
-        of_rows = [pages[entity] for entity in rows.entity]
+        return others
+
+    def _candidates(
+        self, text: _Text, rows: Candidates, pages: list[Entity], shared: Features, listed: Spots
+    ) -> NameCandidates:
+        words, names, phrases, vocabulary, settings = text
         columns = {
-            **name_columns(kb, words, names, rows.owner),
-            **dictionary_columns(kb, rows, anchors, spots, kept),
-            **page_columns(names, phrases, vocabulary, rows.owner, of_rows),
-            **region_columns(kb, settings, rows, of_rows),
-            **fit_columns(self.reader, text, names, rows, of_rows),
+            **page_columns(names, phrases, vocabulary, rows.owner, pages),
+            **region_columns(self.kb, settings, rows, pages),
+            **fit_columns(self.reader, words.text, names, rows, pages),
         }
         return NameCandidates(
-            kb=kb,
+            kb=self.kb,
             reader=self.reader,
             words=words,
             names=names,
             phrases=phrases,
             fuller=fuller_names(words, names),
             rows=rows,
-            features=Features.of(columns),
-            pages=pages,
+            features=shared.beside(Features.of(columns)),
+            pages={page.id: page for page in pages},
             located={at: top(each.inside)[0] for at, each in settings.items() if each.inside},
-            listed=set(zip(senses.spot.tolist(), senses.entity.tolist(), strict=True)),
+            listed=set(zip(listed.spot.tolist(), listed.entity.tolist(), strict=True)),
         )

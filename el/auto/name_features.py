@@ -11,7 +11,7 @@ from el.auto.names import Name
 from el.candidates import SpanCandidates
 from el.spelling import MATCH_FEATURES, Spelling, compare
 from el.spotting import Spots, is_cased
-from el.tagme import TagmeLinker
+from el.tagme import Votes
 from indexes.anchors import ADDED, REDIRECT, SHORT_TITLE, TITLE, Anchors
 from indexes.catalog import Entity
 from indexes.knowledge_base import KnowledgeBase
@@ -37,11 +37,20 @@ _OLD_YEAR = re.compile(r"\b1(?:[0-8]\d|9[0-7])\d\b")
 
 
 def dictionary_columns(
-    kb: KnowledgeBase, rows: SpanCandidates, anchors: Anchors, spots: Spots, kept: NDArray[np.bool_]
+    kb: KnowledgeBase,
+    rows: SpanCandidates,
+    anchors: Anchors,
+    spots: Spots,
+    kept: NDArray[np.bool_],
+    votes: Sequence[Votes],
 ) -> dict[str, ArrayLike]:
-    """`anchors` and `spots` have one entry a name, and `kept` are the senses in `rows`."""
+    """`anchors` and `spots` have one entry a name, and `votes` one a text.
+
+    `kept` are the senses in `rows`.
+    """
     owner, entity, of_senses = rows.owner, rows.entity, rows.of_senses
-    votes = TagmeLinker(kb).vote_among(spots.select(np.ones(len(spots), bool), kept))
+    vote = of_senses(np.concatenate([each.vote for each in votes]))
+    coherence = of_senses(np.concatenate([each.coherence for each in votes]))
 
     def gap_to_best(values: NDArray) -> NDArray:
         return values - rows.best(values)
@@ -76,18 +85,31 @@ def dictionary_columns(
         "fame": 3 * fame,
         "fame_gap": 3 * gap_to_best(fame),
         "namesakes": np.log(np.bincount(owner)[owner]) / 2,
-        "tagme_vote": 3 * of_senses(votes.vote),
-        "tagme_vote_gap": 3 * gap_to_best(of_senses(votes.vote)),
-        "tagme_coherence": 2 * of_senses(votes.coherence),
+        "tagme_vote": 3 * vote,
+        "tagme_vote_gap": 3 * gap_to_best(vote),
+        "tagme_coherence": 2 * coherence,
         "other_spelling_share": rows.respelt_share,
         "has_senses": np.diff(spots.offsets)[owner] > 0,
     }
 
 
 def name_columns(
-    kb: KnowledgeBase, words: Words, names: Sequence[Name], owner: NDArray[np.intp]
+    kb: KnowledgeBase, texts: Sequence[tuple[Words, Sequence[Name]]], owner: NDArray[np.intp]
 ) -> dict[str, ArrayLike]:
-    """What each row's name is like, whatever the page."""
+    """What each row's name is like, whatever the page. The names count through all the texts."""
+    # A name made of common words has more namesakes.
+    spans = [(words, name.span) for words, names in texts for name in names]
+    ends = [words.forms[at] for words, (start, end) in spans for at in (start, end - 1)]
+    counts = kb.anchors.lookup_many(ends).pages_containing.reshape(-1, 2)
+    shares = counts / max(kb.inlinks.pages, 1)
+    first_word, last_word = np.log10(shares.clip(5 * _RAREST_SHARE, 0.1).T) / 3 + 1
+    of_texts = [_name_columns(*each) for each in texts]
+    columns = {name: [v for each in of_texts for v in each[name]] for name in of_texts[0]}
+    columns |= {"first_word_share": first_word, "last_word_share": last_word}
+    return {name: np.asarray(values, float)[owner] for name, values in columns.items()}
+
+
+def _name_columns(words: Words, names: Sequence[Name]) -> dict[str, list]:
     forms = [words.forms[slice(*name.span)] for name in names]
     types = [name.entity_type for name in names]
     openers = set(words.sentence_starts)
@@ -99,13 +121,9 @@ def name_columns(
             for at in around
         )
 
-    # A name made of common words has more namesakes.
-    ends = kb.anchors.lookup_many([each[at] for each in forms for at in (0, -1)])
-    shares = ends.pages_containing.reshape(-1, 2) / max(kb.inlinks.pages, 1)
-    first_word, last_word = np.log10(shares.clip(5 * _RAREST_SHARE, 0.1).T) / 3 + 1
     repeats = Counter(map(tuple, forms))
     before = [words.forms[name.span[0] - 1].lower() if name.span[0] else "" for name in names]
-    columns = {
+    return {
         "given_name": [is_given_name(each[0]) for each in forms],
         "common_words": [sum(map(is_common_word, each)) / len(each) for each in forms],
         "repeats": [np.log(min(repeats[tuple(each)], 8)) / 2 for each in forms],
@@ -113,8 +131,6 @@ def name_columns(
         "after_title": [each.rstrip(".") in TITLES for each in before],
         "after_in": [each in ("in", "near", "from") for each in before],
         "names_old_year": [bool(_OLD_YEAR.search(words.text))] * len(names),
-        "first_word_share": first_word,
-        "last_word_share": last_word,
         "name_probability": [name.probability for name in names],
         "is_concept": [name.is_concept for name in names],
         "one_word": [len(each) == 1 for each in forms],
@@ -130,7 +146,6 @@ def name_columns(
         "heads_no_mention": [each is None for each in types],
         **{f"reads_as_{kind}": [each == kind for each in types] for kind in _TYPES},
     }
-    return {name: np.asarray(values, float)[owner] for name, values in columns.items()}
 
 
 def page_columns(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from el.auto.names import Name
-from el.spelling import Spelling, best_senses, folded_words, respelt_senses
+from el.spelling import Spelling, best_senses, folded_words, respelt_senses, title_parts
 from indexes.catalog import Entity
 from indexes.knowledge_base import KnowledgeBase
 from indexes.traits.nouns import categories_of
@@ -37,9 +37,9 @@ class Surnames:
     @cached_property
     def _index(self) -> dict[str, list[int]]:
         index = defaultdict(list)
-        for page in self._kb.best_known("person", _BEST_KNOWN):
-            if len((title := Spelling.of_title(page.title)).words) > 1:
-                index[title.last_word].append(page.id)
+        for entity, title in self._kb.best_known("person", _BEST_KNOWN).items():
+            if len(set(words := folded_words(title_parts(title)[0]))) > 1:
+                index[words[-1]].append(entity)
         return index
 
 

@@ -77,7 +77,8 @@ class Vocabulary:
         Repeats of a name's own words are blanked, so that only its context speaks for a page.
         """
         tokens = list(_TOKEN.finditer(text))
-        ids = np.pad(np.array([self.id(token[0]) for token in tokens], np.uint16), REACH + 1)
+        padding = [0] * (REACH + 1)
+        ids = np.array([*padding, *(self.id(token[0]) for token in tokens), *padding], np.uint16)
         bounds = np.searchsorted([token.start() for token in tokens], spans).reshape(-1, 2)
         first, end = (bounds + REACH + 1).T[..., None]
         steps = np.arange(REACH)

@@ -8,7 +8,6 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from indexes.catalog import Gender
 from textcore.categories import CATEGORIES
@@ -23,14 +22,12 @@ _KIND = "trait-classifier"
 _STEP = 1 / 16
 
 
-def count_features(examples: Sequence[list[str]]) -> sparse.csr_array:
-    """[examples, BUCKETS]."""
+def hash_features(examples: Sequence[list[str]]) -> tuple[NDArray, NDArray]:
+    """All the features' buckets, and the bounds of each example's."""
     # No feature holds a line end, and one call encodes them all.
     encoded = "\n".join(chain.from_iterable(examples)).encode(errors="replace").split(b"\n")
-    ends = np.cumsum([0, *map(len, examples)])
-    buckets = np.fromiter(map(crc32, encoded), np.int64, ends[-1]) % BUCKETS
-    ones = np.ones(len(buckets), np.float32)
-    return sparse.csr_array((ones, buckets, ends), shape=(len(examples), BUCKETS))
+    bounds = np.cumsum([0, *map(len, examples)])
+    return np.fromiter(map(crc32, encoded), np.int64, bounds[-1]) % BUCKETS, bounds
 
 
 def pool_contexts(sums: NDArray, counts: NDArray) -> NDArray:
@@ -46,8 +43,9 @@ def probabilities(scores: NDArray) -> tuple[NDArray, NDArray]:
 
 
 def score_features(examples: Sequence[list[str]]) -> NDArray[np.float32]:
-    """[examples, OUTPUTS]. Weights are sixteenths, so sums are exact in any order."""
-    return count_features(examples) @ _shipped_weights()
+    """[examples, OUTPUTS]; none may be empty. Weights are sixteenths, so sums are exact."""
+    buckets, bounds = hash_features(examples)
+    return np.add.reduceat(_shipped_weights().take(buckets, axis=0), bounds[:-1])
 
 
 def save_weights(weights: NDArray, folder: Path) -> None:

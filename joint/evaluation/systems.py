@@ -13,7 +13,7 @@ from joint.pipeline.encoding import analyze
 from joint.pipeline.linking import one_person_a_page
 from joint.pipeline.models import Models
 from joint.pipeline.presentation import Reading, present
-from joint.pipeline.run import mentions_and_linker, read
+from joint.pipeline.run import Ranked, mentions_and_linkers, read
 from joint.pipeline.settings import Settings
 from joint.pipeline.text import Text, lay_out, split
 from textcore.text.spans import WordSpan
@@ -38,7 +38,7 @@ def run_systems(text: Text, models: Models, settings: Settings) -> dict[str, Out
     [analysis], layout = analyze([text], [text.words], models), lay_out(text)
     assert analysis
     (mentions, linker), concepts = (
-        mentions_and_linker(analysis, text, layout, [], models, each)
+        mentions_and_linkers([Ranked(analysis, text, layout)], models, each)[0]
         for each in (settings, replace(settings, concepts=True))
     )
 

@@ -9,7 +9,7 @@ from coref.analysis import LIKELY, Analysis
 from coref.constraints.other_names import given_terms
 from coref.pronouns import pronoun_of
 from el.auto.names import Name
-from el.spotting import Spots, find_spots, is_cased
+from el.spotting import Spots, find_spots_in_each, is_cased
 from indexes.anchors import ADDED
 from indexes.knowledge_base import KnowledgeBase
 from joint.pipeline.settings import Settings
@@ -26,19 +26,15 @@ _LEAST_CONCEPT = 0.03
 
 
 def find_names(
-    analysis: Analysis,
-    kb: KnowledgeBase,
-    settings: Settings,
-    given: Sequence[CharSpan] | None = None,
-) -> list[Name]:
-    """The text's names, or the `given` spans as names."""
-    if given is not None:
-        return _given_names(analysis, given)
-    spots = find_spots(kb.anchors, analysis.words.text, max_words=10)
-    names = best_names(analysis, spots)
-    if settings.concepts:
-        names = sorted(names + _concepts(analysis, spots, names), key=lambda name: name.span)
-    return names
+    analyses: Sequence[Analysis], kb: KnowledgeBase, settings: Settings
+) -> list[list[Name]]:
+    """Each text's names."""
+    texts, found = [analysis.words.text for analysis in analyses], []
+    for analysis, spots in zip(analyses, find_spots_in_each(kb.anchors, texts, 10), strict=True):
+        names = best_names(analysis, spots)
+        concepts = _concepts(analysis, spots, names) if settings.concepts else []
+        found.append(sorted(names + concepts, key=lambda name: name.span))
+    return found
 
 
 def best_names(analysis: Analysis, spots: Spots | None = None) -> list[Name]:
@@ -84,7 +80,7 @@ def _concepts(analysis: Analysis, spots: Spots, names: Sequence[Name]) -> list[N
     return [Name(span, analysis.words.characters(span), 0.0, True) for span in best_disjoint(gains)]
 
 
-def _given_names(analysis: Analysis, characters: Sequence[CharSpan]) -> list[Name]:
+def given_names(analysis: Analysis, characters: Sequence[CharSpan]) -> list[Name]:
     """A caller's spans. Each is taken to be a name, or a concept if it reads as a common noun."""
     names = []
     for bounds in characters:

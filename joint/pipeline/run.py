@@ -1,10 +1,11 @@
 """The pipeline: every step from a text to its entities, in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coref.analysis import Analysis, Groups
 from coref.structure import Structure, find_structure
+from el.auto.names import Name
 from joint.document import Document
 from joint.pipeline.assembly import assemble
 from joint.pipeline.confidence import with_carried_doubt
@@ -12,7 +13,7 @@ from joint.pipeline.encoding import analyze
 from joint.pipeline.linking import ClusterLinker, PoolingLinker, one_person_a_page
 from joint.pipeline.mentions import Mentions, find_mentions
 from joint.pipeline.models import Models
-from joint.pipeline.name_finding import find_names
+from joint.pipeline.name_finding import find_names, given_names
 from joint.pipeline.presentation import Draft, Reading, present
 from joint.pipeline.reclustering.step import (
     join_equal_names,
@@ -40,29 +41,51 @@ class Result:
     reading: Reading | None
 
 
-def run_pipeline(given: Sequence[Text], models: Models, settings: Settings) -> Iterator[Result]:
-    """One result a text. The settings only choose among the steps."""
+@dataclass(frozen=True)
+class Ranked:
+    """A text that the span ranker has read."""
+
+    analysis: Analysis
+    text: Text
+    layout: Layout
+    links: Sequence[PageLink] = ()
+
+    def mentions(self, names: list[Name]) -> Mentions:
+        hidden, are_given = hidden_spans(self.text, self.layout), self.text.mentions is not None
+        return find_mentions(self.analysis, names, hidden=hidden, are_given=are_given)
+
+
+def run_pipeline(given: Sequence[Text], models: Models, settings: Settings) -> list[Result]:
+    """One result a text. The settings only choose among the steps.
+
+    Each step takes all the texts before the next begins, so its code and tables stay in the cache.
+    """
     layouts = [lay_out(text) for text in given]
     texts = list(map(as_prose, given, layouts))
     words = [split(text) if settings.find_mentions else None for text in texts]
     analyses = analyze(texts, words, models)
-    all_links = find_links(texts, models, settings)  # Only `tagme` and `elq` link this early.
+    links = find_links(texts, models, settings)  # Only `tagme` and `elq` link this early.
+    ranked = {
+        at: Ranked(analysis, texts[at], layouts[at], links[at])
+        for at, analysis in enumerate(analyses)
+        if analysis
+    }
+    found = mentions_and_linkers([*ranked.values()], models, settings) if ranked else []
+    readings = {
+        at: read(mentions, linker, texts[at], layouts[at], models, settings)
+        for at, (mentions, linker) in zip(ranked, found, strict=True)
+    }
 
-    for original, layout, text, analysis, links in zip(
-        given, layouts, texts, analyses, all_links, strict=True
-    ):
-        if analysis:
-            mentions, linker = mentions_and_linker(analysis, text, layout, links, models, settings)
-            reading = read(mentions, linker, text, layout, models, settings)
-            draft = present(
-                reading, settings, names_only=not settings.coref or text.spans is not None
-            )
+    results = []
+    for at, (text, layout) in enumerate(zip(texts, layouts, strict=True)):
+        if reading := readings.get(at):
+            names_only = not settings.coref or text.spans is not None
+            draft = present(reading, settings, names_only=names_only)
         else:
-            reading, draft = (
-                None,
-                Draft(linked_entities(text.text, links, hidden_spans(text, layout), settings)),
-            )
-        yield Result(assemble(original, layout, analysis, draft), reading)
+            hidden = hidden_spans(text, layout)
+            draft = Draft(linked_entities(text.text, links[at], hidden, settings))
+        results.append(Result(assemble(given[at], layout, analyses[at], draft), reading))
+    return results
 
 
 def read(
@@ -95,26 +118,27 @@ def read(
     return Reading(mentions, one_person_a_page(clusters), grouping, structure.quotations, cast)
 
 
-def mentions_and_linker(
-    analysis: Analysis,
-    text: Text,
-    layout: Layout,
-    links: Sequence[PageLink],
-    models: Models,
-    settings: Settings,
-) -> tuple[Mentions, ClusterLinker]:
-    is_auto = settings.linker == "auto"
-    names = (
-        find_names(analysis, models.kb, settings, text.spans)
-        if is_auto
-        else names_of_links(analysis, links)
-    )
-    hidden, are_given = hidden_spans(text, layout), text.mentions is not None
-    mentions = find_mentions(analysis, names, hidden=hidden, are_given=are_given)
-    if not is_auto:
-        return mentions, VotingLinker.of(mentions, links, models, settings)
-    candidates = models.finder.find(analysis.words, mentions.names).scored(models.scorers.local)
-    return mentions, PoolingLinker(mentions, candidates, models.scorers.pooled, settings)
+def mentions_and_linkers(
+    texts: Sequence[Ranked], models: Models, settings: Settings
+) -> list[tuple[Mentions, ClusterLinker]]:
+    if settings.linker != "auto":
+        return [
+            (own, VotingLinker.of(own, each.links, models, settings))
+            for each in texts
+            for own in [each.mentions(names_of_links(each.analysis, each.links))]
+        ]
+    found = find_names([each.analysis for each in texts], models.kb, settings)
+    mentions = [
+        each.mentions(names if spans is None else given_names(each.analysis, spans))
+        for each, names in zip(texts, found, strict=True)
+        for spans in [each.text.spans]
+    ]
+    candidates = models.finder.find([(each.analysis.words, each.names) for each in mentions])
+    local, pooled = models.scorers.local, models.scorers.pooled
+    return [
+        (own, PoolingLinker(own, beliefs.scored(local), pooled, settings))
+        for own, beliefs in zip(mentions, candidates, strict=True)
+    ]
 
 
 def cluster(mentions: Mentions, structure: Structure, models: Models, settings: Settings) -> Groups:

@@ -56,10 +56,10 @@ def read_cases(texts: Sequence[LinkedText], models: Models, views: RandomViews) 
         for text, analysis in zip(batch, analyses, strict=True):
             assert analysis
             settings = Settings(concepts=text.concepts)
-            names = find_names(analysis, models.kb, settings)
+            [names] = find_names([analysis], models.kb, settings)
             mentions = find_mentions(analysis, names, hidden=SpanSet([]))
             structure, pages = find_structure(mentions.analysis), text.pages_of(mentions.names)
             finder = views.finder(text.own_links, [] if text.is_news else pages)
-            found = finder.find(text.words, mentions.names)
+            [found] = finder.find([(text.words, mentions.names)])
             groups = cluster(mentions, structure, models, settings)
             yield Case(text, mentions, structure, groups, found, pages)

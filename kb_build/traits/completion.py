@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexes.traits.inference import Inferred, Page, infer_traits
-from kb_build.garbage import cycles_ignored
 from kb_build.parts import Part
 from kb_build.tables import Tables
 from kb_build.traits.links import LinkEvidence
 from kb_build.traits.type_nouns import choose_nouns
 from textcore.executors import Executor
+from textcore.garbage import cycles_ignored
 
 COLUMNS = (
     *("id", "title", "page_id", "qid", "description", "gender", "number", "types", "is_name"),

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from indexes.traits.classifier import OUTPUTS, pool_contexts, score_features
 from indexes.traits.features import Context, context_features
-from kb_build.garbage import cycles_ignored
 from kb_build.parts import Part
 from kb_build.tables import Tables
 from textcore.executors import Executor
+from textcore.garbage import cycles_ignored
 
 MAX_CONTEXTS = 6
 

@@ -23,7 +23,7 @@ from indexes.catalog import Entity, Gender
 from indexes.knowledge_base import KnowledgeBase
 from indexes.qualifiers import split_title
 from indexes.traits import classifier
-from indexes.traits.classifier import GENDERS, count_features, probabilities
+from indexes.traits.classifier import BUCKETS, GENDERS, hash_features, probabilities
 from indexes.traits.features import (
     Context,
     context_features,
@@ -66,8 +66,8 @@ class Examples:
             contexts = [[f for c in each.contexts for f in context_features(c)] for each in batch]
             counts = np.array([len(each.contexts) for each in batch])
             shares = classifier.pool_contexts(np.ones((len(batch), 1)), counts).astype(np.float32)
-            names = count_features([each.features for each in batch])
-            matrices.append(names + count_features(contexts).multiply(shares))
+            names = _count_features([each.features for each in batch])
+            matrices.append(names + _count_features(contexts).multiply(shares))
             labels += [(each.category, each.gender, each.weight) for each in batch]
         self.inputs = sparse.vstack(matrices, format="csr")
         categories, genders, weights = (
@@ -209,3 +209,10 @@ def _report(examples: Examples, weights: NDArray) -> str:
 if __name__ == "__main__":
     folder, *files = map(Path, sys.argv[1:])
     classifier.save_weights(train(KnowledgeBase(folder), *files), classifier.SHIPPED_WEIGHTS)
+
+
+def _count_features(examples: list[list[str]]) -> sparse.csr_array:
+    """[examples, BUCKETS]"""
+    buckets, bounds = hash_features(examples)
+    ones = np.ones(len(buckets), np.float32)
+    return sparse.csr_array((ones, buckets, bounds), shape=(len(examples), BUCKETS))

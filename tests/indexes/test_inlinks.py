@@ -19,7 +19,9 @@ def by_the_formula(a, b, pages):
     return max(0, 1 - (log(large) - log(shared)) / (log(pages) - log(small)))
 
 
-def test_relatedness_equals_the_formula(tmp_path):
+@pytest.mark.parametrize("dense_products", [0, 10**9])
+def test_relatedness_equals_the_formula(tmp_path, monkeypatch, dense_products):
+    monkeypatch.setattr("indexes.inlinks._DENSE_PRODUCTS", dense_products)
     random = np.random.default_rng(0)
     sets = [random.choice(200, size, replace=False) for size in random.integers(0, 60, 30)]
     a, b = random.integers(0, 30, 25), random.integers(0, 30, 12)

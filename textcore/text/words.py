@@ -16,7 +16,8 @@ _LETTER = r"[\p{L}\p{N}\p{M}]"
 _CLITIC = rf"(?i:['’](?:s|re|ve|ll|d|m)|n['’]t)(?!{_LETTER})"
 _WORD = regex.compile(
     rf"""
-    https?://[^\s<>"]*[^\s<>".,;:!?)\]'’”]
+    [A-Za-z]++(?=[ ,])  # Most words, and far sooner than the general pattern finds them.
+    | https?://[^\s<>"]*[^\s<>".,;:!?)\]'’”]
     | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
     | {DOTTED_WORD}
     | \p{{N}}+(?:[.,:]\p{{N}}+)+{_LETTER}*

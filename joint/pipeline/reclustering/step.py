@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
@@ -42,21 +43,28 @@ def recluster(
     if not (weighed := weigh_offers(mentions, clusters, structure, beliefs)):
         return Grouping(*join_entities(mentions.analysis, options, structure))
     offers, features = weighed
-    logits = offers.prior + scorer(features)
-    if names_only:
-        kept = np.where(features["is_own_cluster"], logits.clip(_JUST_ENOUGH), -np.inf)
-        logits = np.where(features["name"], logits, kept)
+    logits = _logits(offers, features, scorer, names_only)
     rows = np.flatnonzero(logits > NEGLIGIBLE)
     columns = offers["mention"][rows], offers["anchor"][rows], np.exp(logits[rows])
     for index, anchor, odds in zip(*(each.tolist() for each in columns), strict=True):
         options[index].append((anchor, odds))
     groups, attachments = join_entities(mentions.analysis, options, structure)
+    if not beliefs:
+        return Grouping(groups, attachments)
 
-    uninformed = offers.prior + scorer(without_knowledge(features))
+    uninformed = _logits(offers, without_knowledge(features), scorer, names_only)
     is_swayed = (uninformed < offers.rows.best(uninformed).clip(0)) & (logits > uninformed)
     swayed = zip(*(offers[name][is_swayed].tolist() for name in ("mention", "anchor")), strict=True)
     joined = (i for i, anchor in swayed if i in attachments and attachments[i].anchor == anchor)
     return Grouping(groups, attachments, frozenset(joined))
+
+
+def _logits(offers: Offers, features: Features, scorer: Scorer, names_only: bool) -> np.ndarray:
+    logits = offers.prior + scorer(features)
+    if not names_only:
+        return logits
+    kept = np.where(features["is_own_cluster"], logits.clip(_JUST_ENOUGH), -np.inf)
+    return np.where(features["name"], logits, kept)
 
 
 def with_places(structure: Structure, mentions: Mentions, beliefs: Beliefs | None) -> Structure:
@@ -85,8 +93,12 @@ def weigh_offers(
 
 
 def without_knowledge(features: Features) -> Features:
-    is_kept = np.array([name not in KNOWLEDGE for name in features.names])
-    return replace(features, values=features.values * is_kept)
+    return replace(features, values=features.values * _is_textual(features.names))
+
+
+@cache
+def _is_textual(names: tuple[str, ...]) -> np.ndarray:
+    return np.array([name not in KNOWLEDGE for name in names])
 
 
 def join_same_pages(

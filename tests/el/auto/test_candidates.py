@@ -15,7 +15,7 @@ from textcore.text.words import split_words
 @pytest.fixture(scope="module")
 def find(tiny_kb):
     finder = Models(knowledge_base=tiny_kb).finder
-    return lambda text, spans: finder.find(*names_in(text, spans))
+    return lambda text, spans: finder.find([names_in(text, spans)])[0]
 
 
 def names_in(text, spans):
@@ -82,7 +82,7 @@ def test_a_name_is_found_misspelt_or_with_more_words(find, name, title):
 
 def test_a_surname_is_a_candidate_though_no_editor_linked_it(build_wiki):
     kb = build_wiki({"Ana Orm": "'''Ana Orm''' (born 1950) is a poet. She is [[Ana Orm]]."})
-    found = Models(knowledge_base=kb).finder.find(*names_in("we met Orm", [(2, 3)]))
+    [found] = Models(knowledge_base=kb).finder.find([names_in("we met Orm", [(2, 3)])])
     assert [page.title for page in found.pages.values()] == ["Ana Orm"]
     assert not found.listed
 
@@ -103,3 +103,18 @@ def test_an_acronym_that_the_text_defines_means_what_the_text_says(find):
     found = find("The Union of Sailors Abroad (USA) met. The USA agreed.", spans).scored(local)
     assert found.rankings == [{}, {}, {}]
     assert find("The USA agreed.", [(1, 2)]).scored(local).rankings[0]
+
+
+def test_a_text_has_the_same_candidates_in_any_company(tiny_kb):
+    texts = [
+        names_in("Babbage met Ada Lovelace in London", [(0, 1), (2, 4), (5, 6)]),
+        names_in("nothing here has a name", []),
+        names_in("Ada Lovelase left Zorbia", [(0, 2), (3, 4)]),
+    ]
+    together = Models(knowledge_base=tiny_kb).finder.find(texts)
+    assert len(together[0].rows) and len(together[2].rows)
+    for text, found in zip(texts, together, strict=True):
+        [alone] = Models(knowledge_base=tiny_kb).finder.find([text])
+        assert (found.pages, found.listed) == (alone.pages, alone.listed)
+        assert found.rows.owner.tolist() == alone.rows.owner.tolist()
+        assert found.features.values.tolist() == alone.features.values.tolist()

@@ -56,9 +56,9 @@ def read(tiny_kb, scorers):
 
     def read(markup, **settings):
         analysis = _analysis(markup)
-        names = find_names(analysis, tiny_kb, Settings(**settings))
+        [names] = find_names([analysis], tiny_kb, Settings(**settings))
         mentions = find_mentions(analysis, names, hidden=SpanSet([]))
-        found = finder.find(analysis.words, mentions.names)
+        [found] = finder.find([(analysis.words, mentions.names)])
         return mentions, found.scored(scorers.local)
 
     return read

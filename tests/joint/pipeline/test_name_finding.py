@@ -10,7 +10,7 @@ from el.auto.names import Name
 from indexes.knowledge_base import KnowledgeBase
 from joint.cli import main
 from joint.pipeline.mentions import find_mentions
-from joint.pipeline.name_finding import best_disjoint, best_names, find_names
+from joint.pipeline.name_finding import best_disjoint, best_names, find_names, given_names
 from joint.pipeline.settings import Settings
 from textcore.text.spans import SpanSet
 
@@ -32,7 +32,7 @@ def test_a_name_that_the_user_added_is_never_cut_up(analysis_of, tiny_kb_copy, t
     (tmp_path / "own.csv").write_text("title\nVelm Steam Works\n")
     assert main(["kb", "add", str(tmp_path / "own.csv"), "--kb", str(tiny_kb_copy)]) == 0
     analysis = analysis_of("we saw [Velm|place] [Steam Works|object] at last")
-    names = find_names(analysis, KnowledgeBase(tiny_kb_copy), Settings())
+    [names] = find_names([analysis], KnowledgeBase(tiny_kb_copy), Settings())
     assert [name.span for name in names] == [(2, 5)]
 
 
@@ -58,7 +58,7 @@ def test_a_pronoun_is_no_name_for_opening_a_sentence(analysis_of):
 
 def test_given_spans_replace_the_search(analysis_of, tiny_kb):
     analysis = analysis_of("we saw [London|place] and metal")
-    names = find_names(analysis, tiny_kb, Settings(), [(18, 23)])
+    names = given_names(analysis, [(18, 23)])
     assert [(name.characters, name.is_concept) for name in names] == [((18, 23), True)]
 
 

@@ -49,6 +49,9 @@ class ParsedName:
     without_legal_form: str
     """As written, but for the legal form and a leading "the"."""
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # All the rest follows from it.
+
     @property
     def personal(self) -> tuple[str, ...]:
         """The given names and the surname."""

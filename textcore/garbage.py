@@ -1,4 +1,4 @@
-"""Python's search for reference cycles, which the builder's tasks are faster without."""
+"""Python's search for reference cycles, which a batch of work is faster without."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def cycles_ignored() -> Iterator[None]:
-    """For work that makes millions of small objects, and no cycles."""
+    """For work that makes very many small objects, and no cycles."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
