@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,21 +9,13 @@ from coref.analysis import Analysis, Groups
 from coref.appositions import apposed_names
 from coref.constraints.other_names import spelt_out
 from coref.constraints.traits import Traits, absorb, clash
-from coref.structure import Structure, find_structure
+from coref.structure import Attachment, Structure, find_structure
 
 Options = list[list[tuple[int, float]]]
 """For each mention, earlier ones with their odds against having no antecedent."""
 
 NEGLIGIBLE, _GREATEST = -5.0, 60.0
 """Log odds."""
-
-
-class Attachment(NamedTuple):
-    """How a mention came into its entity."""
-
-    anchor: int
-    """The mention that it was most surely joined to."""
-    probability: float
 
 
 def group_mentions(analysis: Analysis, method: str, structure: Structure | None = None) -> Groups:
@@ -109,7 +100,7 @@ def join_entities(
         for antecedent, odds in options[index]:
             # A name says who it is far better than the "I" of a quotation before it can.
             if antecedent not in entity_of and antecedent in ties and mention.kind != "name":
-                antecedent = ties[antecedent].other
+                antecedent = ties[antecedent].anchor
             if known := entity_of.get(antecedent):
                 by_entity.setdefault(known, []).append((odds, antecedent))
         barred = list(map(entity_so_far, structure.disjoint.get(index, ()))) if by_entity else []
@@ -129,9 +120,9 @@ def join_entities(
 
     for index in _ties_last(len(mentions), structure):
         tie = ties.get(index)
-        is_tied = tie and tie.other in entity_of
-        if tie and is_tied and mentions[index].head not in entity_of[tie.other].heads:
-            attachments[index] = Attachment(*tie)
+        is_tied = tie and tie.anchor in entity_of
+        if tie and is_tied and mentions[index].head not in entity_of[tie.anchor].heads:
+            attachments[index] = tie
         elif attachment := best_attachment(index):
             attachments[index] = attachment
         entity = entity_of[attachments[index].anchor] if index in attachments else _Entity()
@@ -144,4 +135,4 @@ def join_entities(
 def _ties_last(count: int, structure: Structure) -> Sequence[int]:
     """Text order, but an "I" waits for the speaker who is named after the quotation."""
     ties = structure.ties
-    return sorted(range(count), key=lambda i: max(i, ties[i].other + 0.5) if i in ties else i)
+    return sorted(range(count), key=lambda i: max(i, ties[i].anchor + 0.5) if i in ties else i)

@@ -16,9 +16,12 @@ from coref.split_antecedents import conjuncts
 from textcore.text.spans import WordSpan
 
 
-class Tie(NamedTuple):
-    other: int
-    confidence: float = 1.0
+class Attachment(NamedTuple):
+    """How a mention came into its entity, or must come."""
+
+    anchor: int
+    """The mention that it is most surely joined to."""
+    probability: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Structure:
     traits: list[Traits]
     """Two mentions whose traits clash are of two things."""
     disjoint: dict[int, set[int]]
-    ties: dict[int, Tie]
+    ties: dict[int, Attachment]
     """A mention joins this other one, earlier or later, whatever the scores and traits say."""
     quotations: list[Quotation]
 
@@ -63,7 +66,8 @@ def find_structure(analysis: Analysis) -> Structure:
                 {"list": True} if is_list(analysis, index) else traits_of(analysis, mention)
             )
     ties = {
-        index: Tie(other) for index, other in (*other_names(analysis), *former_and_latter(analysis))
+        index: Attachment(other)
+        for index, other in (*other_names(analysis), *former_and_latter(analysis))
     }
     disjoint = defaultdict(set)
     for find_pairs in (disjoint_pairs, nested_pairs, contrasted_pairs):
@@ -100,10 +104,10 @@ def is_list(analysis: Analysis, index: int) -> bool:
 
 def _quoted_selves(
     analysis: Analysis, quotations: Iterable[Quotation]
-) -> Iterator[tuple[int, Tie]]:
+) -> Iterator[tuple[int, Attachment]]:
     for each in quotations:
         if each.speaker is not None and is_one_person(
             analysis.words, analysis.mentions[each.speaker]
         ):
             for index in own_pronouns(analysis, each, "i"):
-                yield index, Tie(each.speaker, each.confidence)
+                yield index, Attachment(each.speaker, each.confidence)

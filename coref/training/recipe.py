@@ -1,7 +1,7 @@
 """The mixtures of public data that the shipped models are trained on.
 
 source            words     teaches
-news              330,000   the news scheme, names, categories, the tags of quotations
+news              340,000   the news scheme, names, categories, the tags of quotations
 GUM and OntoGUM   112,000   both schemes, singletons, heads, types, syntax
 LitBank           169,000   long documents, quoted speech
 TNE               151,000   links between the nouns of news
@@ -9,7 +9,7 @@ MASC              100,000   more genres
 FantasyCoref       65,000   dialogue
 GAP               136,000   a pronoun among several names
 Re-DocRED         200,000   bare names
-plain texts       670,000   whatever the teacher makes of them
+plain texts       670,000   whatever the teacher makes of them, and of the corpora's texts
 contrasts                   close rivals; lookalikes teach not to part every such pair
 twins                       not to guess gender from a job
 gender decides              to heed a stated gender, which twins alone unlearn

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from coref.clustering import Attachment
+from coref.structure import Attachment
 from joint.pipeline.mentions import Mentions
 from joint.pipeline.reclustering.step import Grouping
 

@@ -12,7 +12,7 @@ from coref.participants import use_of_you
 from coref.quotation_tags import Quotation, is_continued, is_plainly_tagged
 from coref.quotes import is_closed
 from coref.speech_verbs import SPEECH_VERBS
-from coref.structure import Structure, Tie, own_pronouns, pronoun_in
+from coref.structure import Attachment, Structure, own_pronouns, pronoun_in
 from el.scorer import Features, Scorer
 from textcore.text.spans import SpanSet, WordSpan
 
@@ -80,7 +80,7 @@ def attribute(
 
 def _listeners(
     analysis: Analysis, groups: Groups, quotations: list[Quotation]
-) -> Iterator[tuple[int, Tie]]:
+) -> Iterator[tuple[int, Attachment]]:
     words, group_of = analysis.words, {index: group[0] for group in groups for index in group}
     for question, answer in pairwise(quotations):
         is_answered = (
@@ -91,7 +91,7 @@ def _listeners(
         if group_of[question.speaker] != group_of[answer.speaker]:
             for index in own_pronouns(analysis, question, "you"):
                 if use_of_you(words, analysis.tags, analysis.mentions[index].head) != "anyone":
-                    yield index, Tie(answer.speaker, answer.confidence)
+                    yield index, Attachment(answer.speaker, answer.confidence)
 
 
 class _Scene:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from coref.participants import use_of_you
-from coref.structure import Structure, Tie, pronoun_in
+from coref.structure import Attachment, Structure, pronoun_in
 from joint.pipeline.mentions import Mentions
 from textcore.text.layout import Layout
 from textcore.text.layout.turns import is_name
@@ -65,7 +65,7 @@ def find_cast(mentions: Mentions, structure: Structure, layout: Layout) -> tuple
         for index in own:
             ties.pop(index, None)
             traits[index] |= {"speaker": speaker, ("is", speaker): True}
-        ties |= {later: Tie(earlier) for earlier, later in pairwise(sorted(own))}
+        ties |= {later: Attachment(earlier) for earlier, later in pairwise(sorted(own))}
     return cast, replace(structure, traits=traits, ties=ties)
 
 

@@ -13,7 +13,7 @@ from textcore.encoder.units import KEPT, narrow_like
 CASE_TABLE = "embeddings.case_embeddings.weight"
 """[CASE_COUNT, width], added to the input embeddings. It gives an uncased encoder case back."""
 _KIND = "encoder-tuning"
-_LEVELS = 31
+_LEVELS = 25
 """A difference is small beside its weight, so these steps are about as fine as the int8 graph's."""
 
 

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from coref.analysis import Groups
-from coref.clustering import NEGLIGIBLE, Attachment, Options, groups_of, join_entities
-from coref.structure import Structure
+from coref.clustering import NEGLIGIBLE, Options, groups_of, join_entities
+from coref.structure import Attachment, Structure
 from el.auto.name_candidates import Beliefs
 from el.scorer import Features, Scorer
 from joint.pipeline.clusters import Cluster

@@ -3,8 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from coref.clustering import Attachment
-from coref.structure import find_structure
+from coref.structure import Attachment, find_structure
 from joint.pipeline.confidence import rate_mentions
 from joint.pipeline.linking import PoolingLinker
 from joint.pipeline.reclustering.knowledge import KNOWLEDGE
