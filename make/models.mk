@@ -14,9 +14,9 @@ TAUGHT = $(COREF) --teacher $(TEACHER) --mixture taught
 FINAL = $(COREF) --model $(<D) --mixture final
 
 # Every fifth article gives enough sentences to make contrasts from.
-$(COREF_RUNS)/articles.jsonl: $(RUNS)/articles.jsonl
+$(COREF_RUNS)/articles.jsonl: $(RUNS)/sample-kb/manifest.json
 	mkdir -p $(@D)
-	awk 'NR % 5 == 0' $< > $@
+	awk 'NR % 5 == 0' $(RUNS)/articles.jsonl > $@
 
 $(BASE)/%/config.json:
 	mkdir -p $(@D)
