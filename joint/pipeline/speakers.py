@@ -108,7 +108,7 @@ class _Scene:
 
     def _may_speak(self, index: int) -> bool:
         mention = self.analysis.mentions[index]
-        if self.quoted.overlaps((mention.head, mention.head + 1)):
+        if self._is_quoted(index):
             return self._is_addressed(index)
         is_agent = mention.entity_type in ("person", "organization")
         return (is_agent and mention.probability > LIKELY) or mention.speaking > 0.05
@@ -117,89 +117,94 @@ class _Scene:
         self, quotation: Quotation, settled: list[Quotation], following: Quotation | None
     ) -> tuple[list[int | None], Features]:
         """A mention of each entity that may be the speaker, and None for an unknown one."""
-        mentions, (start, end) = self.analysis.mentions, quotation.span
+        start, previous = quotation.span[0], settled[-1] if settled else None
         turns = [
             each.speaker for each in settled[: -3 * _REMEMBERED : -1] if each.speaker is not None
         ]
         speakers = [*dict.fromkeys(self.group_of[index][0] for index in turns)][:_REMEMBERED]
-        around: dict[int, list[int]] = {first: [] for first in speakers}
-        merits: dict[int, float] = {}
-        near = self.analysis.starting_in(WordSpan((start - _BEFORE, end + _AFTER)))
-        for index in filter(self.may_speak.__contains__, near):
-            mention, first = mentions[index], self.group_of[index][0]
-            around.setdefault(first, []).append(index)
-            distance = max(start - mention.head, 3 * (mention.head - end), 0)
-            merit = 3 * mention.speaking**0.5 + (mention.role == "subject") - log1p(distance)
-            merits[first] = max(merits.get(first, merit), merit)
-        likeliest = sorted(merits, key=merits.__getitem__, reverse=True)[:_LIKELIEST]
-        around = {first: around[first] for first in (*speakers, *likeliest)}
-        previous = settled[-1] if settled else None
+        around = self._around(quotation, speakers)
+        nearness = {first: self._distance(own, start) for first, own in around.items()}
+        by_nearness = sorted(nearness, key=nearness.__getitem__)
+        last = speakers[0] if previous and previous.speaker is not None else None
+        others = [first for first in speakers if first != last]
+        inside_previous = range(previous.span[0] + 1, previous.span[1]) if previous else range(0)
         shared = [
             *self._of_quotation(quotation, previous),
             len({self.group_of[i][0] for i in turns[:2]}) > 1
             and start - settled[-2].span[1] < _EXCHANGE,
             self.newsy,
         ]
-        rows: list[int | None] = [None]
+        mentions, rows = self.analysis.mentions, list[int | None]([None])
         values = [[*shared, *[0.0] * (len(_OF_SPEAKER) - 1), 1.0]]
-        nearness = {first: self._distance(own, start) for first, own in around.items()}
-        ranks = {
-            first: rank for rank, first in enumerate(sorted(nearness, key=nearness.__getitem__))
-        }
-        last = (
-            self.group_of[previous.speaker][0]
-            if previous and previous.speaker is not None
-            else None
-        )
-        others = [first for first in speakers if first != last]
-        inside = self.analysis.starting_in(quotation.span)
-        inside_previous = range(previous.span[0] + 1, previous.span[1]) if previous else range(0)
         for first, own in around.items():
             spoken = [index for index in turns if self.group_of[index][0] == first]
-            outside = [
-                i for i in own if not self.quoted.overlaps((mentions[i].head, mentions[i].head + 1))
-            ]
-            framed = [
-                i for i in outside if quotation.frame[0] <= mentions[i].head < quotation.frame[1]
-            ]
+            outside = [index for index in own if not self._is_quoted(index)]
+            framed = (i for i in outside if mentions[i].head in range(*quotation.frame))
             tag = max(framed, key=lambda index: mentions[index].speaking, default=None)
             nearest = sorted(
                 outside or own,
                 key=lambda i: (mentions[i].head > start, abs(mentions[i].head - start)),
             )
             chosen = tag if tag is not None else (spoken if first == last else nearest or spoken)[0]
-            group, mention = self.group_of[first], mentions[chosen]
-            within = [i for i in inside if self.group_of[i] is group]
-            families = [p.family if (p := pronoun_in(self.analysis, i)) else "" for i in within]
-            own_pronoun = pronoun_in(self.analysis, chosen)
+            is_named_inside, is_addressed, says_i = self._of_inside(first, quotation)
             rows.append(chosen)
             values.append(
                 [
                     *shared,
                     *self._of_places(outside, quotation, following),
-                    log1p(min(abs(mention.head - at) for at in (start, end)))
+                    log1p(min(abs(mentions[chosen].head - at) for at in quotation.span))
                     / 3
                     * (tag is not None),
-                    quotation.speaker is not None and self.group_of[quotation.speaker] is group,
+                    quotation.speaker is not None and self.group_of[quotation.speaker][0] == first,
                     log1p(nearness[first]) / 3,
-                    1 / (1 + ranks[first]),
-                    log1p(min(len(group), 20)) / 2,
-                    mention.entity_type == "person",
-                    mention.entity_type == "organization",
-                    mention.number == "plural",
-                    any(mentions[index].kind == "name" for index in group[:20]),
-                    bool(own_pronoun and own_pronoun.person == 1),
+                    1 / (1 + by_nearness.index(first)),
+                    *self._of_entity(chosen),
                     first == last,
                     [first] == others[:1],
                     bool(spoken),
-                    any(family not in ("i", "we") for family in families),
-                    any(map(self._is_addressed, within)),
+                    is_named_inside,
+                    is_addressed,
                     any(mentions[i].head in inside_previous for i in own),
-                    "i" in families or "we" in families,
+                    says_i,
                     0.0,
                 ]
             )
         return rows, Features((*_OF_QUOTATION, *_OF_SPEAKER), np.array(values, np.float32))
+
+    def _around(self, quotation: Quotation, speakers: list[int]) -> dict[int, list[int]]:
+        """The nearby mentions of `speakers` and of the likeliest others, by each one's first."""
+        start, end = quotation.span
+        around: dict[int, list[int]] = {first: [] for first in speakers}
+        merits: dict[int, float] = {}
+        near = self.analysis.starting_in(WordSpan((start - _BEFORE, end + _AFTER)))
+        for index in filter(self.may_speak.__contains__, near):
+            mention, first = self.analysis.mentions[index], self.group_of[index][0]
+            around.setdefault(first, []).append(index)
+            distance = max(start - mention.head, 3 * (mention.head - end), 0)
+            merit = 3 * mention.speaking**0.5 + (mention.role == "subject") - log1p(distance)
+            merits[first] = max(merits.get(first, merit), merit)
+        likeliest = sorted(merits, key=merits.__getitem__, reverse=True)[:_LIKELIEST]
+        return {first: around[first] for first in (*speakers, *likeliest)}
+
+    def _of_entity(self, index: int) -> list[float]:
+        mentions, group = self.analysis.mentions, self.group_of[index]
+        pronoun = pronoun_in(self.analysis, index)
+        return [
+            log1p(min(len(group), 20)) / 2,
+            mentions[index].entity_type == "person",
+            mentions[index].entity_type == "organization",
+            mentions[index].number == "plural",
+            any(mentions[each].kind == "name" for each in group[:20]),
+            bool(pronoun and pronoun.person == 1),
+        ]
+
+    def _of_inside(self, first: int, quotation: Quotation) -> tuple[bool, bool, bool]:
+        """Whether the quotation speaks of the entity, speaks to it, and calls it "I" or "we"."""
+        inside = self.analysis.starting_in(quotation.span)
+        own = [index for index in inside if self.group_of[index][0] == first]
+        pronouns = (pronoun_in(self.analysis, index) for index in own)
+        is_self = [bool(each and each.family in ("i", "we")) for each in pronouns]
+        return not all(is_self), any(map(self._is_addressed, own)), any(is_self)
 
     def _of_quotation(self, quotation: Quotation, previous: Quotation | None) -> list[float]:
         words, (start, end), (first, last) = self.words, quotation.span, quotation.frame
@@ -263,6 +268,10 @@ class _Scene:
     def _distance(self, own: list[int], start: int) -> int:
         heads = (self.analysis.mentions[index].head for index in own)
         return min((start - head for head in heads if head < start), default=_BEFORE)
+
+    def _is_quoted(self, index: int) -> bool:
+        head = self.analysis.mentions[index].head
+        return self.quoted.overlaps((head, head + 1))
 
     def _is_addressed(self, index: int) -> bool:
         """Whether a name stands alone between marks, as in "Come here, Tom."."""
