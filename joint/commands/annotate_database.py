@@ -55,7 +55,7 @@ def add_to_database(
         if has_inputs:
             documents = annotate(database.new_records(records), one_by_one=corpus.is_piped)
             if sys.stderr.isatty() and corpus.paths:
-                documents = with_progress(documents, corpus.count, lambda: database.already_held)
+                documents = with_progress(documents, corpus.count, lambda: database.passed_over)
             database.add_all(documents, run.flags, run.kb_digest)
             _say(*_what_was_added(database, run, output))
 

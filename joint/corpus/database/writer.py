@@ -51,6 +51,8 @@ class Writer:
     def __init__(self, sql: sqlite3.Connection, skip: Callable[[str], None]) -> None:
         self.sql = sql
         self.added = self.already_held = self.updated = self.removed_before = 0
+        self.passed_over = 0
+        """How many records needed no annotating."""
         self._skip = skip
         self._documents = Documents(sql)
         self._arrivals = Arrivals(sql, self._documents)
@@ -63,8 +65,10 @@ class Writer:
         for record in records:
             if (key := self._arrivals.stored(record)) is not None:
                 self._meet_again(key, record)
+                self.passed_over += 1
             elif self._arrivals.was_removed(record):
                 self.removed_before += 1
+                self.passed_over += 1
             else:
                 yield record
             if len(self._updates) >= _UPDATES_A_TRANSACTION:

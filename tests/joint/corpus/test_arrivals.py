@@ -7,6 +7,8 @@ import pytest
 
 from joint import cli
 from joint.corpus.database.reader import open_reader
+from joint.corpus.database.writer import open_writer
+from joint.corpus.records import Record
 
 
 @pytest.fixture
@@ -92,3 +94,14 @@ def test_new_and_corrected_fields_are_stored_and_searched(annotate, sql):
     assert sql("SELECT date, by, title FROM documents") == [("2026-02-02", "Ann", "Fog")]
     with open_reader(Path("news.db")) as reader:
         assert reader.documents_with([], "fog") == {"a"}
+
+
+def test_progress_counts_a_repeated_record_once(add, named, tmp_path):
+    old, new = named("{Leeds}0N", "L"), named("{York}0N", "L")
+    add(old)
+    records = [Record(each.id, each.text, {}) for each in (old, new, new)]
+    with open_writer(tmp_path / "news.db", pytest.fail) as writer:
+        annotated = [new for _ in writer.new_records(records)]
+        writer.add_all(annotated, {})
+    assert (writer.added, writer.already_held) == (1, 2)
+    assert len(annotated) + writer.passed_over == len(records)
