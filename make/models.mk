@@ -9,7 +9,8 @@ BASE_COMMIT := 1f770f3
 BASE := $(COREF_RUNS)/released
 COREF = $(PYTHON) scripts/train.py coref --data $(DATA)/coref --work $(COREF_RUNS) \
 	--articles $(COREF_RUNS)/articles.jsonl --out $(@D)
-TEACHER := $(COREF_RUNS)/teacher
+TEACHER := $(COREF_RUNS)/large
+# Two epochs read half of the taught texts, and four would read them all.
 TAUGHT = $(COREF) --teacher $(TEACHER) --mixture taught
 FINAL = $(COREF) --model $(<D) --mixture final
 
@@ -25,25 +26,22 @@ $(BASE)/%/config.json:
 $(TEACHER)/config.json: $(BASE)/large/config.json | $(COREF_RUNS)/articles.jsonl
 	$(COREF) --model $(<D) --mixture news --epochs 3 --learning-rate 0.0005
 
-$(COREF_RUNS)/large/config.json: $(TEACHER)/config.json
-	$(FINAL) --epochs 2 --learning-rate 0.0002
-
 $(COREF_RUNS)/pruned/config.json: $(TEACHER)/config.json
 	$(TAUGHT) --encoder FacebookAI/roberta-base --layers 7 8 9 --prune 0.5
 
 $(COREF_RUNS)/taught/config.json: $(COREF_RUNS)/pruned/config.json
-	$(TAUGHT) --model $(<D) --tune-encoder --epochs 4 --learning-rate 0.0003
+	$(TAUGHT) --model $(<D) --tune-encoder --epochs 2 --learning-rate 0.0003
 
 $(COREF_RUNS)/default/config.json: $(COREF_RUNS)/taught/config.json
-	$(FINAL) --tune-encoder --epochs 1 --learning-rate 0.00015
+	$(FINAL) --tune-encoder --epochs 2 --learning-rate 0.00015
 
 $(COREF_RUNS)/fast-taught/config.json: $(BASE)/fast/config.json $(TEACHER)/config.json
-	$(TAUGHT) --model $(<D) --epochs 4 --learning-rate 0.001
+	$(TAUGHT) --model $(<D) --epochs 2 --learning-rate 0.001
 
 $(COREF_RUNS)/fast/config.json: $(COREF_RUNS)/fast-taught/config.json
-	$(FINAL) --epochs 2 --learning-rate 0.0005
+	$(FINAL) --epochs 4 --learning-rate 0.0007
 
-large-weights: $(COREF_RUNS)/large/config.json
+large-weights: $(TEACHER)/config.json
 	cp $(<D)/config.json $(<D)/weights.safetensors coref/weights/large
 
 coref-weights: $(COREF_RUNS)/default/config.json

@@ -165,7 +165,7 @@ class Recipe:
         ]
 
     def final(self) -> list[Source]:
-        """Every shipped model's last: the news, with more of the other genres and of the twins."""
+        """For a taught model: the news, with more of the other genres and of the twins."""
         rng = random.Random(3)
         count = 500 if self.articles else 0
         return [
