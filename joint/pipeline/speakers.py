@@ -50,6 +50,9 @@ def with_speakers(
     ) -> tuple[int, float] | None:
         chances = scorer.probabilities(features, np.zeros(len(rows), np.intp))
         best = int(chances.argmax())
+        if rows[best] is None and features["says_i"].any():
+            # The speaker is not unknown where the quotation's "I" is known.
+            best = int((chances * features["says_i"]).argmax())
         return (best, float(chances[best] / chances.sum())) if chances.sum() > LIKELY else None
 
     quotations = attribute(analysis, groups, structure.quotations, likeliest)

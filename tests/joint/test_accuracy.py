@@ -19,7 +19,7 @@ NEWS = SHARED / "data" / "news" / "news.dev.jsonl.xz"
 needs_news = pytest.mark.skipif(not NEWS.exists(), reason="the labelled news is in ../shared")
 
 MEASURES = ("conll", "pronouns", "descriptions", "names", "links", "category", "speakers")
-FLOORS = {"default": (76, 74, 62, 94, 78, 92, 78), "fast": (69, 64, 36, 92, 76, 86, 75)}
+FLOORS = {"default": (78, 76, 69, 94, 78, 92, 80), "fast": (69, 64, 36, 92, 76, 86, 75)}
 PROBE_FLOORS = {"default": 0.85, "fast": 0.78}
 
 

@@ -151,6 +151,7 @@ def test_given_speakers_name_their_entities(default_annotator):
     ("text", "speaker"),
     [
         ('Helen Marsh, a teacher, said she was shocked. "I had no idea."', "Helen Marsh"),
+        ('Tom Reed, a farmer, said he was angry. "I lost everything."', "Tom Reed"),
         ('The mayor, Omar Haddad, said he would stay. "I have done no wrong."', "Omar Haddad"),
         ("<p>&ldquo;I cannot comment,&rdquo; a spokesman said.", "a spokesman"),
     ],
