@@ -106,7 +106,7 @@ class CandidateFinder:
         ]
         rows = gather_candidates(senses, neighbours={}, respelt=dict(enumerate(others)))
         pages = kb.entities(rows.entity.tolist())
-        self.reader.keys(pages)
+        self.reader.keys(pages)  # Computed in one batch, and kept for each text's features.
         senses_by_text = [senses.between(*each) for each in bounds]
         votes = list(map(TagmeLinker(kb).vote_among, senses_by_text))
         shared = Features.of(

@@ -206,13 +206,13 @@ def _report(examples: Examples, weights: NDArray) -> str:
     )
 
 
-if __name__ == "__main__":
-    folder, *files = map(Path, sys.argv[1:])
-    classifier.save_weights(train(KnowledgeBase(folder), *files), classifier.SHIPPED_WEIGHTS)
-
-
 def _count_features(examples: list[list[str]]) -> sparse.csr_array:
     """[examples, BUCKETS]"""
     buckets, bounds = hash_features(examples)
     ones = np.ones(len(buckets), np.float32)
     return sparse.csr_array((ones, buckets, bounds), shape=(len(examples), BUCKETS))
+
+
+if __name__ == "__main__":
+    folder, *files = map(Path, sys.argv[1:])
+    classifier.save_weights(train(KnowledgeBase(folder), *files), classifier.SHIPPED_WEIGHTS)
